@@ -1,0 +1,1 @@
+"""Random programs, checked against a plain Python evaluator."""
