@@ -1,0 +1,68 @@
+"""PCGSL: write a card game's rules once, then play and simulate them as native code."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pcgsl.engine.decision import Choice, Decision
+    from pcgsl.engine.faults import GameError, UnfinishedError
+    from pcgsl.engine.game import Game, load
+    from pcgsl.engine.options import Unseen
+    from pcgsl.engine.state import State
+    from pcgsl.errors import DataError, Error, IllegalChoiceError, UsageError
+    from pcgsl.lab.results import Results
+    from pcgsl.lab.simulation import simulate
+    from pcgsl.lab.statistics import Stat
+    from pcgsl.syntax.diagnostics import CompileError
+    from pcgsl.values.cards import Card, Deck
+    from pcgsl.values.money import Currency, Money
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Card",
+    "Choice",
+    "CompileError",
+    "Currency",
+    "DataError",
+    "Decision",
+    "Deck",
+    "Error",
+    "Game",
+    "GameError",
+    "IllegalChoiceError",
+    "Money",
+    "Results",
+    "Stat",
+    "State",
+    "UnfinishedError",
+    "Unseen",
+    "UsageError",
+    "load",
+    "simulate",
+]
+
+# Searched in order, the lightest first, so that a name imports little more than it needs.
+_HOMES = (
+    "errors",
+    "values.cards",
+    "values.money",
+    "syntax.diagnostics",
+    "engine.faults",
+    "engine.decision",
+    "engine.game",
+    "lab.results",
+    "lab.simulation",
+)
+
+
+def __getattr__(name: str) -> object:
+    for home in _HOMES if name in __all__ else ():
+        if value := getattr(import_module(f"pcgsl.{home}"), name, None):
+            globals()[name] = value
+            return value
+    raise AttributeError(f"module 'pcgsl' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

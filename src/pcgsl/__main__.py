@@ -1,0 +1,3 @@
+from pcgsl.cli.main import main
+
+main()

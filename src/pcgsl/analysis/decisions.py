@@ -1,0 +1,189 @@
+"""`<<`: puts a question to a seat, and takes the answer from the host or the seat's agent."""
+
+from pcgsl.analysis.actions import text_for_people
+from pcgsl.analysis.body import Body, UnreachableError, translates
+from pcgsl.analysis.comparisons import as_mark
+from pcgsl.analysis.conversions import (
+    PRESENT,
+    as_kind,
+    choose,
+    convert,
+    payload_of,
+    solids,
+    tag_of,
+    text_of,
+    word_of,
+)
+from pcgsl.analysis.offers import READS, Offer, offer_of
+from pcgsl.analysis.places import place
+from pcgsl.analysis.sequences import as_cards, bind, count_of, item_at
+from pcgsl.analysis.strategies import Question, consult, tell_answer
+from pcgsl.ir import nodes as ir
+from pcgsl.ir import types
+from pcgsl.ir.builder import FALSE, NOTHING, integer
+from pcgsl.runtime.protocol import Event
+from pcgsl.syntax import tree
+from pcgsl.syntax.diagnostics import MistakeError
+
+_WORDS = types.List(types.WORD)
+_MIXED = types.Maybe(types.NEVER, words=True)
+
+
+@translates(tree.Ask)
+def _ask(body: Body, node: tree.Ask) -> None:
+    target = node.target
+    if isinstance(target, tree.Pattern):
+        bind(body, target, body.guarded(lambda: _decide(body, node)))
+        return
+    try:
+        destination = place(body, target)
+    except (MistakeError, UnreachableError):
+        body.guarded(lambda: _decide(body, node))
+        raise
+    destination.write(_decide(body, node))
+
+
+def _decide(body: Body, node: tree.Ask) -> ir.Value:
+    body.require_rules("ask for a decision")
+    actor = body.context.actor
+    if actor is None:
+        raise MistakeError(node.span, "a decision cannot be asked for here", "ask in a method")
+    body.instance.asks = True
+    seat = body.pack(body.program.entity_type(actor), body.get("actor"))
+    if actor is not body.program.nobody:
+        body.program.solver.widen(body.program.seats, seat.type, node.span)
+    about = body.values([node.about])[0] if node.about else NOTHING
+    prompt = text_for_people(body, node.prompt) if node.prompt else NOTHING
+    question = Question(node, seat, NOTHING, about)
+    if isinstance(node.options, tree.Read) and node.options.type_name in READS:
+        index, answer = NOTHING, _open_read(body, question, node.options.type_name, prompt)
+    else:
+        index, answer = _choice(body, question, prompt)
+    if body.program.build.interactive:
+        event = body.tuple_of(integer(body.program.questions[node]), seat, index, answer)
+        body.runtime("logEvent", integer(Event.ANSWER), event)
+    body.runtime("endDecision")
+    tell_answer(body, question, answer)
+    return answer
+
+
+def _put(
+    body: Body, question: Question, sizes: ir.Value, words: ir.Value, prompt: ir.Value
+) -> None:
+    """Hand the question to the host, and wait."""
+    if not body.program.build.interactive:
+        return
+    if not body.outline.declares_knowledge and types.holds_cards(question.options.type):
+        body.runtime("revealOptions", question.options)
+    number = integer(body.program.questions[question.node])
+    parts = (number, question.seat, question.options, sizes, words, question.about, prompt)
+    body.runtime("ask", body.tuple_of(*parts))
+    body.emit(ir.Suspend(body.site()))
+
+
+def _host_answers(body: Body) -> ir.Value:
+    return body.runtime("hostAnswers") if body.program.build.interactive else FALSE
+
+
+def _open_read(body: Body, question: Question, type_name: str, prompt: ir.Value) -> ir.Value:
+    node, type_ = question.node, READS[type_name]
+    if node.words or node.how_many:
+        hint = "give it bounds, as in `(int 1..10)`"
+        raise MistakeError(node.span, "an open read has no options to add to or choose among", hint)
+    body.runtime("beginDecision", integer(0))
+    _put(body, question, NOTHING, NOTHING, prompt)
+    answer, done = ir.Register(type_), ir.Block()
+    with body.when(_host_answers(body)):
+        body.assign(answer, *body.computed([body.runtime("receive", ir.Const(type_))]))
+        body.jump(done)
+
+    def accept(given: ir.Value) -> None:
+        body.assign(answer, as_kind(body, given, node.options, type_, types.described(type_)))
+
+    consult(body, question, accept, done)
+    example = "`(int 1..10)`" if type_ is types.INT else "a list of options"
+    body.check(FALSE, f"an AI cannot answer a read without bounds\nadd bounds, such as {example}")
+    body.enter(done)
+    return answer
+
+
+def _words(body: Body, node: tree.Expression) -> ir.Value:
+    [value] = solids(body, node)
+    if value.type is types.WORD:
+        return body.runtime("append", ir.Const(_WORDS), value)
+    return as_kind(body, value, node, _WORDS, "words in quotes")
+
+
+def _choice(body: Body, question: Question, prompt: ir.Value) -> tuple[ir.Value, ir.Value]:
+    node = question.node
+    words = _words(body, node.words) if node.words else ir.Const(_WORDS)
+    offer = offer_of(body, node, body.program.label_names[node])
+    total = body.computed([offer.count])[0]
+    if node.words:
+        total = body.checked(
+            "checked+", total, count_of(body, words), failure="there are too many options"
+        )
+    body.check(
+        body.op(">", total, integer(0)), f"there are no options to choose `{node.label}` from"
+    )
+    body.runtime("beginDecision", total)
+    if body.program.tracks_knowledge:
+        question = question._replace(options=as_cards(body, offer.items))
+    _put(body, question, offer.sizes, words, prompt)
+
+    index, done = ir.Register(types.INT), ir.Block()
+    with body.when(_host_answers(body)):
+        body.assign(index, body.get("answer"))
+        body.check(body.op("unsignedLess", index, total), "there is no option number {0}", index)
+        body.jump(done)
+
+    def accept(given: ir.Value) -> None:
+        body.assign(index, _number_of(body, offer, words if node.words else None, given))
+        with body.when(body.op("<", index, integer(0))):
+            message = f"the strategy answered `{node.label}` with {{0}}, which is not an option"
+            body.check(FALSE, message, text_of(body, given))
+
+    if node.words and body.program.build.strategies:
+        body.set("offeredWords", words)
+    consult(body, question, accept, done)
+    body.assign(index, *body.computed([body.runtime("randomAnswer", total)]))
+    body.proceed(done)
+    if not node.words:
+        return index, offer.pick(index)
+
+    def word() -> ir.Value:
+        chosen = item_at(body, words, body.op("-", index, offer.count))
+        is_text = types.item_of(offer.items.type) in types.TEXTS and not node.how_many
+        return chosen if is_text else convert(body, chosen, _MIXED)
+
+    return index, choose(body, body.op("<", index, offer.count), lambda: offer.pick(index), word)
+
+
+def _number_of(body: Body, offer: Offer, words: ir.Value | None, answer: ir.Value) -> ir.Value:
+    """Where a strategy's answer stands among the options, or -1."""
+
+    def among_words(word: ir.Value) -> ir.Value:
+        if words is None:
+            return integer(-1)
+        position = body.runtime("find", words, word)
+        is_there = body.op(">=", position, integer(0))
+        return body.op("select", is_there, body.op("+", position, offer.count), position)
+
+    def among_items(value: ir.Value) -> ir.Value:
+        return offer.number_of(as_mark(body, value, types.item_of(offer.items.type) or types.NEVER))
+
+    if not isinstance(answer.type, types.Maybe):
+        return among_items(answer)
+    is_text = types.item_of(offer.items.type) in types.TEXTS
+
+    def as_word() -> ir.Value:
+        word = word_of(body, answer)
+        if not is_text:
+            return among_words(word)
+        position = among_items(word)
+        return choose(
+            body, body.op("<", position, integer(0)), lambda: among_words(word), lambda: position
+        )
+
+    is_value = body.op("=", tag_of(body, answer), PRESENT)
+    return choose(body, is_value, lambda: among_items(payload_of(body, answer)), as_word)

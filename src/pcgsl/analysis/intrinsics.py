@@ -1,0 +1,173 @@
+"""`@name` and `@name()` of the runtime's dialect: constants, raw memory and facts about types."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pcgsl.analysis import comparisons, display, startup, strategies
+from pcgsl.analysis.body import Body, translates
+from pcgsl.analysis.conversions import convert, name_of, payload_of, tag_of, word_of
+from pcgsl.analysis.program import Program
+from pcgsl.analysis.sequences import count_of, item_at
+from pcgsl.ir import nodes as ir
+from pcgsl.ir import types
+from pcgsl.ir.builder import NOTHING, integer
+from pcgsl.ir.primitives import PRIMITIVES
+from pcgsl.runtime import protocol
+from pcgsl.syntax import tree
+
+_ENUMS = (ir.Status, protocol.Tag, protocol.Event, protocol.Answerer, protocol.Facing)
+_CONSTANTS: dict[str, int] = {
+    **{each.name: int(each) for enum in (*_ENUMS, protocol.Column, protocol.Row) for each in enum},
+    **{name: getattr(protocol, name) for name in ("HEADER", "MAX_DEPTH", "MAX_KEYS", "EVERYONE")},
+    "PRESENT": types.PRESENT,
+    "GOLDEN": protocol.signed(protocol.GOLDEN),
+    "FIRST_MIXER": protocol.signed(protocol.MIXERS[0]),
+    "SECOND_MIXER": protocol.signed(protocol.MIXERS[1]),
+}
+_FACTS: dict[str, Callable[[Program], int]] = {
+    "CARDS": lambda program: program.card_count,
+    "HOST_ENTITY": lambda program: program.entity_count,
+    "FIXED_ROWS": lambda program: protocol.record_row(program.entity_count, len(program.records)),
+    "INTERACTIVE": lambda program: program.build.interactive,
+    "STACKED": lambda program: program.build.stacked,
+    "HAS_PDEP": lambda program: program.build.has_pdep,
+    "HAS_STRATEGIES": lambda program: bool(program.build.strategies),
+    "KNOWLEDGE": lambda program: program.tracks_knowledge,
+    "HAS_COPIES": lambda program: program.has_copies,
+    "HAS_ENDING": lambda program: program.outline.block("WinningCondition") is not None,
+}
+
+
+@translates(tree.Field)
+def _field(body: Body, node: tree.Field) -> ir.Value:
+    if node.name in _CONSTANTS:
+        return integer(_CONSTANTS[node.name])
+    if node.name in _FACTS:
+        fact = _FACTS[node.name](body.program)
+        return ir.Const(types.type_of(fact), fact)
+    return body.get(node.name)
+
+
+def _item(sequence: ir.Value) -> types.Type:
+    return types.item_of(sequence.type) or types.NEVER
+
+
+def _item_size(body: Body, items: ir.Value) -> ir.Const:
+    return integer(8 * len(types.words_of(_item(items))))
+
+
+def _shape(body: Body, items: ir.Value) -> ir.Value:
+    words = types.words_of(_item(items))
+    handles = sum(1 << position for position, word in enumerate(words) if word is types.STRING)
+    return integer(protocol.signed(handles << 16 | 8 * len(words)))
+
+
+def _put_item(body: Body, items: ir.Value, index: ir.Value, value: ir.Value) -> None:
+    body.store(body.address("item", items, index), convert(body, value, _item(items)), fresh=True)
+
+
+def _rest(body: Body, value: ir.Value) -> ir.Value:
+    head, *rest = types.parts_of(value.type)
+    return body.part(types.Tuple(tuple(rest)), value, len(types.words_of(head)))
+
+
+def _is_sorted(body: Body, pile: ir.Value) -> ir.Value:
+    assert isinstance(pile.type, types.Entity)
+    answers = {kind.is_sorted for kind in pile.type.kinds}
+    if len(answers) < 2:
+        return ir.Const(types.BOOL, True in answers)
+    table = body.tables.by_entity("isSorted", lambda entity: entity.kind.is_sorted)
+    return body.op("!=", body.load(ir.Address(table, pile)), integer(0))
+
+
+def _stop_unless(status: ir.Status) -> Callable[..., None]:
+    def check(body: Body, holds: ir.Value, message: ir.Value, *values: ir.Value) -> None:
+        body.check(holds, body.tables.text_of(message) or "", *values, status=status)
+
+    return check
+
+
+def _stop(body: Body, holds: ir.Value, status: ir.Const) -> None:
+    body.check(holds, "", status=ir.Status(int(status.value or 0)))
+
+
+def _text(body: Body, word: ir.Value) -> str:
+    return body.tables.text_of(word) or ""
+
+
+def _bool(value: bool) -> ir.Value:
+    return ir.Const(types.BOOL, value)
+
+
+# Each takes the body and its arguments' values.
+_INTRINSICS: dict[str, Callable[..., Any]] = {
+    # Facts about types
+    "kind": lambda body, value: body.word(value.type.name),
+    "itemKind": lambda body, items: body.word(_item(items).name),
+    "wireTag": lambda body, value: integer(protocol.Tag[value.type.name.upper()]),
+    "itemSize": _item_size,
+    "shapeOf": _shape,
+    "partCount": lambda body, value: integer(len(types.parts_of(value.type))),
+    "zeroOf": lambda body, value: ir.Const(value.type),
+    "zeroItem": lambda body, items: ir.Const(_item(items)),
+    "listOf": lambda body, value: ir.Const(types.List(value.type)),
+    "noCards": lambda body: ir.Const(types.CARDS),
+    "isSorted": _is_sorted,
+    "isSet": lambda body, pile: _is_sorted(body, pile) if body.program.uses_sets else _bool(False),
+    # Casts. `raw` takes over a reference and `like` hands one back; `peek` only looks.
+    "raw": lambda body, value: body.pack(types.INT, value),
+    "peek": lambda body, value: body.part(types.INT, value, 0),
+    "like": lambda body, model, word: body.pack(model.type, word),
+    "card": lambda body, word: body.pack(types.CARD, word),
+    "entity": lambda body, word: body.pack(body.program.any_entity, word),
+    "string": lambda body, word: body.pack(types.STRING, word),
+    # Parts of values
+    "tagOf": tag_of,
+    "payloadOf": payload_of,
+    "wordOf": word_of,
+    "nameOf": name_of,
+    "rest": _rest,
+    "rangeCount": count_of,
+    "rangeItem": item_at,
+    "itemOf": item_at,
+    "takeItem": lambda body, items, index: body.load(
+        body.address("item", items, index), _item(items), True
+    ),
+    "putItem": _put_item,
+    "word": lambda body, block, index: body.get("item", block, index),
+    "byteOf": lambda body, text, index: body.get("byte", text, index),
+    "putByte": lambda body, text, index, byte: body.store(body.address("byte", text, index), byte),
+    "identical": lambda body, left, right: comparisons.equal(body, left, right, exact=True),
+    # Stopping
+    "require": _stop_unless(ir.Status.FAILED),
+    "giveUpUnless": _stop_unless(ir.Status.UNFINISHED),
+    "stopUnless": _stop,
+    # The parts of the game
+    "run": lambda body, block: startup.run_block(body, _text(body, block)),
+    "buildConstants": startup.build_constants,
+    "receiveParameters": startup.receive_parameters,
+    "receiveStrategyParameters": startup.receive_strategy_parameters,
+    "hasPayoff": lambda body: _bool(startup.has_payoff(body)),
+    "payoffMember": startup.payoff_member,
+    "hears": lambda body, event: _bool(strategies.is_heard(body.program, "on", _text(body, event))),
+    "notify": lambda body, event, *values: strategies.notify(
+        body, "on", _text(body, event), *values
+    ),
+    "sendShown": display.send_shown,
+    "sendProperty": display.send_property,
+}
+
+
+def intrinsic(body: Body, node: tree.Call) -> ir.Value:
+    name, first = node.name.name[1:], next(iter(node.arguments), None)
+    if name == "attempt" and isinstance(first, tree.Call):
+        return body.runtime(first.name.name, *body.values(first.arguments), catches=True)
+    if name == "addressOf" and isinstance(first, tree.Field):
+        address = ir.Register(types.INT)
+        body.emit(ir.AddressOf(address, body.address(first.name).field))
+        return address
+    arguments = body.values(node.arguments)
+    if name in PRIMITIVES:
+        return body.op(name, *arguments)
+    result: ir.Value | None = _INTRINSICS[name](body, *arguments)
+    return result or NOTHING

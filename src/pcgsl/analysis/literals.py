@@ -1,0 +1,133 @@
+"""Literals: plain values, cards, lists, tuples and ranges."""
+
+from collections.abc import Sequence
+
+from pcgsl.analysis.body import Body, UnreachableError, translates
+from pcgsl.analysis.conversions import choose, condition, convert, mismatch, solids
+from pcgsl.analysis.inference import Context, merged, within_limits
+from pcgsl.analysis.names import constant
+from pcgsl.ir import nodes as ir
+from pcgsl.ir import types
+from pcgsl.ir.builder import NOTHING, TRUE, integer
+from pcgsl.outline.cards import card_named
+from pcgsl.syntax import tree
+from pcgsl.syntax.diagnostics import MistakeError
+
+
+@translates(tree.Literal)
+def _literal(body: Body, node: tree.Literal) -> ir.Value:
+    return NOTHING if node.value is None else constant(body, node.value)
+
+
+@translates(tree.CardLiteral)
+def _card(body: Body, node: tree.CardLiteral) -> ir.Value:
+    card, cards = card_named(node, body.outline.deck), body.outline.cards.by_serial
+    if card in cards:
+        return ir.Const(types.CARD, cards.index(card))
+    if body.outline.diagnostics:
+        raise UnreachableError  # The set that creates it may be what was wrong.
+    hint = f"create it in `Start`, as in `$deck <- {{{node.span.brief} ...}}`"
+    raise MistakeError(node.span, f"the game never creates the card {card}", hint)
+
+
+@translates(tree.CardSet)
+def _card_set(body: Body, node: tree.CardSet) -> ir.Value:
+    if node.completed:
+        raise MistakeError(node.span, "`...` creates cards", "write `$entity <- {...}` in `Start`")
+    return list_of(body, body.values(node.cards), node.cards)
+
+
+@translates(tree.TupleLiteral)
+def _tuple(body: Body, node: tree.TupleLiteral) -> ir.Value:
+    result = body.tuple_of(*body.values(node.items), names=node.names)
+    within_limits(result.type, node.span)
+    return result
+
+
+@translates(tree.Range)
+def _range(body: Body, node: tree.Range) -> ir.Value:
+    low, high = solids(body, node.low, node.high)
+    for end, part in ((low, node.low), (high, node.high)):
+        if end.type not in (*types.INTEGERS, types.MONEY):
+            raise mismatch(part, "an int, a face, a suit or money", end)
+    item = merged("this range", low.type, node.low.span, high.type, node.high.span)
+
+    def size() -> ir.Value:
+        failure = f"the range `{node.span.brief}` is too large"
+        distance = body.checked("checked-", high, low, failure=failure)
+        return body.checked("checked+", distance, integer(1), failure=failure)
+
+    return body.pack(types.Range(item), low, choose(body, body.op("<=", low, high), size, None))
+
+
+@translates(tree.ListLiteral)
+def _list(body: Body, node: tree.ListLiteral) -> ir.Value:
+    if node.items and body.instance.node.name != "constant list" and _is_constant(body, node):
+        return _hoisted(body, node)
+    wanted, values = [], []
+    for item in node.items:
+        wanted.append(condition(body, item.condition) if item.condition else TRUE)
+        values.append(_value_if(body, wanted[-1], item))
+    return list_of(body, body.computed(values), node.items, wanted)
+
+
+def _value_if(body: Body, is_wanted: ir.Value, item: tree.ListItem) -> ir.Value:
+    if item.condition is None or isinstance(item.value, tree.Literal):
+        return body.value(item.value)
+    return choose(body, is_wanted, lambda: body.value(item.value), None)
+
+
+def list_of(
+    body: Body,
+    values: Sequence[ir.Value],
+    nodes: Sequence[tree.Node],
+    wanted: Sequence[ir.Value] = (),
+) -> ir.Value:
+    item: types.Type = types.NEVER
+    for value, node in zip(values, nodes, strict=True):
+        item = merged("an item of this list", item, nodes[0].span, value.type, node.span)
+    empty = ir.Const(within_limits(types.List(item), body.span))
+    if not values:
+        return empty
+    items = [convert(body, value, item) for value in values]
+    result = body.runtime("newList", empty, integer(len(items)))
+    count: ir.Value = integer(0)
+    for value, is_wanted in zip(items, wanted or [TRUE] * len(items), strict=True):
+        # An item that is left out is overwritten by the next, so only a counted one must wait.
+        if is_wanted is TRUE or not types.is_counted(item):
+            body.store(body.address("item", result, count), value, fresh=True)
+        else:
+            with body.when(is_wanted):
+                body.store(body.address("item", result, count), value, fresh=True)
+        if is_wanted is TRUE and isinstance(count, ir.Const):
+            count = integer(int(count.value or 0) + 1)
+        else:
+            count = body.op("+", count, body.op("boolToInt", body.computed([is_wanted])[0]))
+    body.store(body.address("length", result), count)
+    return result
+
+
+def _is_constant(body: Body, node: tree.Node) -> bool:
+    match node:
+        case tree.ListLiteral(items=items):
+            return all(not item.condition and _is_constant(body, item.value) for item in items)
+        case tree.TupleLiteral(items=parts):
+            return all(_is_constant(body, part) for part in parts)
+        case tree.Name(name=name):
+            is_taken = body.local(name) or name in body.program.assigned_members
+            return not is_taken and body.outline.deck.mark(name) is not None
+    return isinstance(node, tree.Literal | tree.CardLiteral)
+
+
+def _hoisted(body: Body, node: tree.ListLiteral) -> ir.Value:
+    """A constant list is built once, before the first game, and then only shared."""
+    program = body.program
+    if node not in program.constant_lists:
+        function = program.synthesized(
+            node, "constant list", node.span, lambda: [tree.Return(node.span, node)]
+        )
+        field = ir.Field(f"list{len(program.constant_lists)}", ir.Region.STATE)
+        program.constant_lists[node] = program.solver.instance(function, (), Context()), field
+        program.solver.invalidate(program.constants_changed)
+    instance, field = program.constant_lists[node]
+    return body.load(ir.Address(field), body.type_of(instance.result))

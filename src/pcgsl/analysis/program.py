@@ -1,0 +1,131 @@
+"""What all the functions of one program share while they are translated."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from pcgsl.analysis.effects import Effects
+from pcgsl.analysis.inference import Instance, Slot, Solver
+from pcgsl.analysis.tables import Tables
+from pcgsl.ir import nodes as ir
+from pcgsl.ir import types
+from pcgsl.outline.entities import Kind, every_kind
+from pcgsl.outline.outline import Outline, only
+from pcgsl.runtime.fields import fields
+from pcgsl.runtime.protocol import Build
+from pcgsl.syntax import tree
+from pcgsl.syntax.source import Origin, Span
+
+# A sorted entity is one word of bits when every card has one.
+_MAX_CARDS_IN_SET = 64
+
+
+@dataclass(eq=False)
+class Stored:
+    """A slot that lives in the state."""
+
+    slot: Slot
+    field: ir.Field
+
+
+class Program:
+    def __init__(
+        self, outline: Outline, build: Build, translate: Callable[["Program", Instance], None]
+    ) -> None:
+        self.outline, self.build = outline, build
+        self.solver = Solver(lambda instance: translate(self, instance))
+        self.card_count, self.entity_count = len(outline.cards.by_serial), len(outline.entities)
+        self.uses_sets = build.optimized and self.card_count <= _MAX_CARDS_IN_SET
+        self.has_copies = len(set(outline.cards.by_serial)) < self.card_count
+        self.host = Kind("host", 1, False, None, False, False, None, first=self.entity_count)
+        # Takes the decisions of functions that are only checked, and never called.
+        self.nobody = replace(self.host)
+        self.any_entity = self.entity_type(*every_kind(outline.kinds))
+        self.fields = {
+            field.name: field
+            for field in fields(self.card_count, self.entity_count, self.any_entity)
+        }
+        self.tables = Tables(outline, self.any_entity)
+        self.stored: dict[str, Stored] = {}
+        self.member_slots: dict[str, Slot] = {}
+        declared_seats = [kind for kind in outline.kinds.values() if kind.is_seat]
+        self.seats = Slot(
+            "a seat", self.entity_type(*declared_seats) if declared_seats else types.NEVER
+        )
+        self.constant_lists: dict[tree.ListLiteral, tuple[Instance, ir.Field]] = {}
+        self.constants_changed = Slot("the constant lists")
+        self._synthesized: dict[object, tree.Function] = {}
+        self._index(outline)
+
+    def _index(self, outline: Outline) -> None:
+        declared = outline.all(tree.Function)
+        plain = [each for each in declared if not each.entity and each.modifier is None]
+        self.functions = {
+            origin: {each.name: each for each in plain if each.span.source.origin is origin}
+            for origin in (Origin.GAME, Origin.LIBRARY)
+        }
+        self.methods = {(each.entity.name, each.name): each for each in declared if each.entity}
+        self.operators = {each.name: each for each in declared if each.modifier == "operator"}
+        self.strategy_parameters = {
+            name: outline.strategy_parameters(name, {}) for name in self.build.strategies
+        }
+        self.globals = {each.name: each for each in outline.all(tree.GlobalDeclaration)}
+        nodes = [node for each in outline.declarations for node in tree.walk(each)]
+        self.effects = Effects(only(nodes, tree.Function), outline.cards.created)
+        self.questions = {node: number for number, node in enumerate(only(nodes, tree.Ask))}
+        # In `var cards << 3 of me where ...`, the condition knows each candidate by the label.
+        self.label_names = {
+            node: tree.Name(node.target.span, node.label) for node in self.questions
+        }
+        self.records = list(dict.fromkeys(each.name.name for each in only(nodes, tree.Record)))
+        setters = [
+            *self.questions,
+            *(each for each in only(nodes, tree.Assign) if not each.operator),
+        ]
+        targets = [each.target for each in setters if each not in outline.cards.created]
+        self.assigned_members = dict.fromkeys(each.name.name for each in only(targets, tree.Member))
+        self.unread_names = {name for each in outline.sources.modules for name in each.unread_names}
+        asks_about_faces = any(each.name.name == "isFaceUp" for each in only(nodes, tree.Call))
+        self.tracks_knowledge = (
+            self.build.interactive or bool(self.build.strategies) or asks_about_faces
+        )
+        self.shown = {(each.is_global, each.name): each.private for each in outline.all(tree.Shown)}
+        if not outline.declares_knowledge:
+            self.shown = (
+                {(True, name): False for name in self.globals}
+                | {(False, name): False for name in self.assigned_members}
+                | self.shown
+            )
+
+    def entity_type(self, *kinds: Kind) -> types.Entity:
+        is_set = self.uses_sets and bool(kinds) and all(kind.is_sorted for kind in kinds)
+        return types.Entity(frozenset(kinds), is_set)
+
+    def _stored(self, name: str, length: int, slot: Slot) -> Stored:
+        if name not in self.stored:
+            self.stored[name] = Stored(slot, ir.Field(name, ir.Region.STATE, length=length))
+        return self.stored[name]
+
+    def global_(self, name: str) -> Stored:
+        """A global, or a parameter that is not compiled in."""
+        parameter = self.outline.parameters.get(name)
+        first = types.parameter_type(parameter) if parameter else types.NEVER
+        return self._stored(f"#{name}", 1, Slot(f"`#{name}`", first))
+
+    def member(self, name: str, of_cards: bool) -> Stored:
+        slot = self.member_slots.setdefault(name, Slot(f"the member `{name}`", types.NULL))
+        if of_cards:
+            return self._stored(f"card.{name}", self.card_count, slot)
+        return self._stored(f"entity.{name}", self.entity_count + 1, slot)
+
+    def memory(self, strategy: str, name: str, first: types.Type = types.NEVER) -> Stored:
+        """A strategy's global or parameter, of which each seat has its own."""
+        return self._stored(f"{strategy}#{name}", self.entity_count + 1, Slot(f"`#{name}`", first))
+
+    def synthesized(
+        self, key: object, name: str, span: Span, statements: Callable[[], Sequence[tree.Statement]]
+    ) -> tree.Function:
+        """A function that the program implies without writing it, made once for each key."""
+        if key not in self._synthesized:
+            body = tree.Block(span, list(statements()))
+            self._synthesized[key] = tree.Function(span, name, [], body, modifier="implied")
+        return self._synthesized[key]

@@ -1,0 +1,1 @@
+"""The `pcgsl` command. Each command imports what is heavy only when it runs."""

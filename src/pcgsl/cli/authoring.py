@@ -1,0 +1,136 @@
+"""`games`, `new` and `check`: finding, starting and checking a game's rules."""
+
+import json
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from cyclopts import Parameter
+
+from pcgsl.cli.options import AsJson, GameName, Rules
+from pcgsl.cli.streams import remark, say
+from pcgsl.errors import DataError, UsageError
+from pcgsl.games import GAMES, SUFFIX, names_in
+from pcgsl.text import plural, unknown
+
+if TYPE_CHECKING:
+    from pcgsl.engine.game import Game
+
+_TEMPLATE = Path(__file__).with_name("template.pcgsl")
+
+
+def games(
+    game: GameName | None = None, /, *, as_json: AsJson = False, options: Rules | None = None
+) -> None:
+    """List the bundled games; with a name, show its rules, parameters and AIs."""
+    from pcgsl.cli.report import print_table
+    from pcgsl.syntax.modules import read
+
+    if game is None:
+        summaries = {name: read(name).description.partition("\n")[0] for name in names_in(GAMES)}
+        if as_json:
+            return print(
+                json.dumps(
+                    [{"name": name, "summary": text} for name, text in summaries.items()], indent=2
+                )
+            )
+        width = max(map(len, summaries))
+        for name, summary in summaries.items():
+            say(f"{name:{width}}  {summary}")
+        return None
+
+    facts = _facts((options or Rules()).load(game))
+    if as_json:
+        return print(json.dumps(facts, indent=2))
+    say(f"{facts['rules'] or facts['name']}\n\nSeats: {', '.join(facts['seats']) or 'none'}")
+    for key, headings in (
+        ("parameters", ["Parameter", "Default", "Allowed", "Meaning"]),
+        ("presets", ["Preset", "Meaning"]),
+        ("agents", ["AI", "How it plays"]),
+    ):
+        print_table(
+            headings, (list(each.values()) for each in facts[key]), text_columns=len(headings)
+        )
+    return None
+
+
+def _facts(game: "Game") -> dict[str, Any]:
+    from pcgsl.outline.constants import spell
+
+    outline, seats = game.outline, game.seats
+    agents = {"random": "Picks any option, all equally likely"} | game.strategies
+    for name in game.strategies:
+        settings = [
+            f"{each.name}={spell(each.default)}"
+            for each in outline.strategy_parameters(name, {}).values()
+        ]
+        agents[name] += "".join(f"; {each}" for each in settings if len(each) < 40)
+    return {
+        "name": game.name,
+        "rules": game.description,
+        "seats": seats,
+        "parameters": [
+            {
+                "name": name,
+                "default": spell(each.default),
+                "allowed": each.allowed,
+                "description": each.description,
+            }
+            for name, each in outline.parameters.items()
+        ],
+        "presets": [
+            {"name": name, "description": each.description}
+            for name, each in outline.presets.items()
+        ],
+        "agents": [{"name": name, "description": text} for name, text in agents.items()],
+    }
+
+
+def new(
+    name: Annotated[str, Parameter(help="The new game's name or path.")],
+    /,
+    *,
+    source: Annotated[str | None, Parameter(name="--from", help="Copy this bundled game.")] = None,
+) -> None:
+    """Write a small working game to start from. A bundled game's name gives a copy of it."""
+    if not Path(name).stem:
+        raise UsageError("the new game needs a name")
+    path, bundled = Path(name if name.endswith(SUFFIX) else name + SUFFIX), names_in(GAMES)
+    if source is not None and source not in bundled:
+        raise UsageError(unknown("game", source, bundled))
+    source = source or (path.stem if path.stem in bundled else None)
+    text = (GAMES / f"{source}{SUFFIX}" if source else _TEMPLATE).read_text("utf-8")
+    try:
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError:
+        raise DataError(f"{path} already exists, and is left as it is") from None
+    except OSError as error:
+        raise DataError(f"cannot write {path}: {error.strerror}") from None
+    quoted = shlex.quote(str(path))
+    say(f"Wrote {path}. Try:\n  pcgsl run {quoted}\n  pcgsl simulate {quoted}")
+
+
+def check(
+    game: GameName,
+    /,
+    *,
+    ir: Annotated[bool, Parameter(help="Print the typed IR that the game compiles to.")] = False,
+    options: Rules | None = None,
+) -> None:
+    """Report every error and warning, and run nothing."""
+    from pcgsl.analysis.analyze import analyze
+    from pcgsl.ir.printer import print_module
+
+    loaded = (options or Rules()).load(game)
+    analysis = analyze(loaded.outline, loaded.play_build)
+    for warning in analysis.facts.warnings:
+        remark(f"{warning}\n")
+    if ir:
+        say(print_module(analysis.module))
+    else:
+        say(
+            f"{game}: ok"
+            + f", with {plural(len(analysis.facts.warnings), 'warning')}"
+            * bool(analysis.facts.warnings)
+        )

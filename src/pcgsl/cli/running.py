@@ -1,0 +1,120 @@
+"""`run` and `twentyone`: games played in plain lines."""
+
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from pcgsl.cli.options import Dealing, GameName, count
+from pcgsl.cli.streams import remark, say
+from pcgsl.errors import DataError, IllegalChoiceError
+from pcgsl.text import listing
+
+if TYPE_CHECKING:
+    from pcgsl.engine.game import Game
+    from pcgsl.engine.state import State
+
+
+class InputEndedError(DataError):
+    pass
+
+
+def run(game: GameName, /, *, options: Dealing | None = None) -> None:
+    """Play a game in plain lines. Standard input answers every seat that has no --seat."""
+    options = options or Dealing()
+    loaded = options.load(game)
+    for warning in loaded.check():
+        remark(warning)
+
+    def prompt(state: "State", again: bool) -> None:
+        decision = state.decision
+        assert decision is not None
+        question = f"{loaded.seats[decision.seat]}, {decision.prompt or decision.label}"
+        remark(f"{question} ({decision.describe()}):", end=" " if sys.stdin.isatty() else "\n")
+
+    state = _play(loaded, options, prompt)
+    payoffs = [
+        f"{name} {payoff + 0.0:g}" for name, payoff in zip(loaded.seats, state.payoffs, strict=True)
+    ]
+    summary = f"won by {listing(state.winners)}" if state.winners else "nobody won"
+    remark(
+        f"game over: {summary}" + (f"; payoffs: {', '.join(payoffs)}" if any(state.payoffs) else "")
+    )
+
+
+def twentyone(
+    seed: Annotated[
+        str | None, Parameter(help="Seeds C's rand().", allow_leading_hyphen=True)
+    ] = None,
+    /,
+    *,
+    options: Dealing | None = None,
+) -> None:
+    """Play the classic console game of Twentyone."""
+    options = options or Dealing()
+    if seed is not None:
+        options.seed = str(count("SEED", seed))
+
+    def prompt(state: "State", again: bool) -> None:
+        if again:
+            say(state.new_output[-1].lstrip("\n"))
+        sys.stdout.flush()
+
+    try:
+        _play(options.load("twentyone"), options, prompt)
+    except InputEndedError:
+        return
+
+
+def _play(game: "Game", options: Dealing, prompt: Callable[["State", bool], None]) -> "State":
+    from pcgsl.engine.faults import GameError
+
+    seed, limits, printed = options.chosen_seed(), options.limits, 0
+    number, seats = options.first_game, options.seats
+    options.report_seed(seed)
+    try:
+        state = game.start(
+            seed,
+            stack=options.stack,
+            seats=seats,
+            game=number,
+            max_passes=limits.passes,
+            max_steps=limits.steps,
+            keep_moves=False,
+        )
+        while True:
+            for line in state.new_output:
+                say(line)
+                printed += 1
+            if state.over:
+                return state
+            if state.awaits_person:
+                state.choose(_answer(state, prompt))
+            else:
+                state.auto()
+    except GameError as error:
+        for line in error.output[printed:]:
+            say(line)
+        raise
+
+
+def _answer(state: "State", prompt: Callable[["State", bool], None]) -> object:
+    from pcgsl.engine.typed import parse_answer
+
+    decision, again = state.decision, False
+    assert decision is not None
+    while True:
+        prompt(state, again)
+        line = sys.stdin.readline() if sys.stdin else ""
+        if not line:
+            seat = state.game.seats[decision.seat]
+            raise InputEndedError(
+                f"the input ended while {seat} was to choose `{decision.label}`\n"
+                "  hint: to let the computer answer, add --seat all=random"
+            )
+        try:
+            return parse_answer(decision, line.rstrip("\r\n").removeprefix("\ufeff"))
+        except IllegalChoiceError as error:
+            remark(error)
+            again = True

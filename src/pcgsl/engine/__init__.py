@@ -1,0 +1,1 @@
+"""Runs compiled games for Python: games, states, decisions and views."""

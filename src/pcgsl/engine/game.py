@@ -1,0 +1,177 @@
+"""A game's rules, under one setting of its parameters."""
+
+import os
+import re
+import secrets
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
+from numbers import Integral
+from typing import Any
+
+from pcgsl.engine.machine import Dealing, Limits, Machine
+from pcgsl.engine.seating import HUMAN, Agent, Seats, agent_named, seat_agents
+from pcgsl.engine.state import Answer, Setting, State
+from pcgsl.errors import DataError, UsageError
+from pcgsl.native.compiled import Compiled
+from pcgsl.outline.constants import Constant
+from pcgsl.outline.outline import Outline
+from pcgsl.runtime.protocol import Answerer, Build, game_seed, signed
+from pcgsl.syntax import modules
+from pcgsl.syntax.diagnostics import Diagnostic
+from pcgsl.values.cards import Card
+
+Stack = str | Iterable[Card | str] | None
+
+_MAX_MACHINES = 64
+
+
+def load(
+    game: str | os.PathLike[str], /, *, optimize: bool = False, **parameters: object
+) -> "Game":
+    """Compile a bundled game, by its name, or a `.pcgsl` file. Parameters go by keyword.
+
+    With `optimize`, states take longer to compile and less long to step. Simulations are always
+    optimised.
+    """
+    loaded = Game(modules.read(game), parameters, optimize)
+    loaded.check()
+    return loaded
+
+
+def pick_seed() -> int:
+    """Short enough to type."""
+    return secrets.randbelow(10**9)
+
+
+class Game:
+    """It compiles what it needs when it first needs it."""
+
+    def __init__(
+        self, sources: modules.Sources, settings: Mapping[str, object], optimize: bool = False
+    ) -> None:
+        self.settings, self._optimize = dict(settings), optimize
+        with modules.deep_recursion():
+            self.outline = Outline(sources, self.settings)
+        self.name, self.description = sources.name, sources.description
+        self._builds: dict[Build, Compiled] = {}
+        self._machines: dict[tuple[tuple[Agent, ...], Limits], Machine] = {}
+
+    def __repr__(self) -> str:
+        return f"<Game {self.name}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        sources = self.outline.sources
+        return _restore, (sources.reference, sources.texts, self.settings, self._optimize)
+
+    @property
+    def parameters(self) -> dict[str, Constant]:
+        return dict(self.outline.values)
+
+    @property
+    def strategies(self) -> dict[str, str]:
+        """Each one's description, by its name."""
+        return {name: each.description for name, each in self.outline.strategies.items()}
+
+    @cached_property
+    def seats(self) -> list[str]:
+        """Their names, in the order of their numbers."""
+        return self.seat_names(self._playable())
+
+    def seat_names(self, compiled: Compiled) -> list[str]:
+        names = [*(entity.name for entity in self.outline.entities), "host"]
+        return [names[number] for number in compiled.facts.seats]
+
+    def check(self) -> list[Diagnostic]:
+        """The warnings. Raises `CompileError` if there are errors."""
+        return list(self._playable().facts.warnings)
+
+    def compiled(self, build: Build) -> Compiled:
+        if build not in self._builds:
+            self._builds[build] = Compiled(self.outline, build)
+        return self._builds[build]
+
+    @property
+    def play_build(self) -> Build:
+        return Build(optimized=self._optimize, strategies=tuple(self.outline.strategies))
+
+    def _playable(self) -> Compiled:
+        return self.compiled(self.play_build)
+
+    def start(
+        self,
+        seed: int | None = None,
+        *,
+        stack: Stack = None,
+        seats: Seats | None = None,
+        game: int = 0,
+        max_passes: int = Limits().passes,
+        max_steps: int = Limits().steps,
+        keep_moves: bool = True,
+    ) -> State:
+        """Play to the first decision.
+
+        `seats` names the agents that `State.auto` and `State.suggest` use. `game` picks one game
+        of the simulation with this seed. Without `keep_moves`, views have no history of cards.
+        """
+        agents = seat_agents(self.agents(seats), self.seats, HUMAN)
+        dealing = self.dealing(seed, stack)
+        if not isinstance(game, Integral) or not 0 <= game < 2**63:
+            raise UsageError(f"a game's number counts from 0, and cannot be {game}")
+        dealing = dealing._replace(seed=game_seed(dealing.seed, int(game)))
+        return self._start(agents, Limits(max_passes, max_steps), dealing, keep_moves)
+
+    def agents(self, seats: Seats | None, allows_people: bool = True) -> dict[object, Agent]:
+        return {
+            who: agent_named(name, self.outline, allows_people)
+            for who, name in (seats or {}).items()
+        }
+
+    def dealing(self, seed: int | None, stack: Stack) -> Dealing:
+        if seed is not None and not (isinstance(seed, Integral) and -(2**63) <= seed < 2**64):
+            raise UsageError(f"a seed is a whole number of at most 64 bits, not {seed!r}")
+        entries = re.findall(r"[^\s,]+", stack) if isinstance(stack, str) else stack or ()
+        cards = [self.outline.deck.parse(str(entry)) for entry in entries]
+        in_game = self.outline.cards.by_serial
+        for card in cards:
+            if card not in in_game:
+                self.check()
+                raise DataError(f"the stack names {card}, but this game has no such card")
+        return Dealing(
+            pick_seed() if seed is None else signed(int(seed)), tuple(map(in_game.index, cards))
+        )
+
+    def _start(
+        self, agents: tuple[Agent, ...], limits: Limits, dealing: Dealing, logs_moves: bool
+    ) -> State:
+        if (agents, limits) not in self._machines:
+            if len(self._machines) >= _MAX_MACHINES:
+                self._machines.clear()
+            self._machines[agents, limits] = Machine(self._playable(), agents, limits)
+        return State(
+            self, Setting(self._machines[agents, limits], self.settings, dealing, logs_moves)
+        )
+
+    def _replay(
+        self,
+        agents: Sequence[str],
+        limits: Sequence[int],
+        dealing: Sequence[Any],
+        logs_moves: bool,
+        answers: Iterable[tuple[int, Any]],
+    ) -> State:
+        seated = tuple(agent_named(agent, self.outline) for agent in agents)
+        state = self._start(seated, Limits(*limits), Dealing(*dealing), logs_moves)
+        for answerer, given in answers:
+            state._take(Answer(Answerer(answerer), given))
+        return state
+
+
+def _restore(
+    reference: str, texts: Mapping[str, str], settings: Mapping[str, object], optimize: bool
+) -> Game:
+    return Game(_parsed(reference, tuple(texts.items())), settings, optimize)
+
+
+@lru_cache(maxsize=8)
+def _parsed(reference: str, texts: tuple[tuple[str, str], ...]) -> modules.Sources:
+    return modules.restore(reference, dict(texts))

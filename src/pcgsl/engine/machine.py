@@ -1,0 +1,123 @@
+"""A compiled game, set up with its parameters, its seating and its limits."""
+
+import itertools
+import threading
+from array import array
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pcgsl.engine.faults import GameError, fault
+from pcgsl.engine.seating import Agent
+from pcgsl.engine.wire import Wire
+from pcgsl.engine.workspace import Workspace
+from pcgsl.errors import UsageError
+from pcgsl.ir.nodes import Status
+from pcgsl.native.compiled import Compiled
+
+# So many decisions to a pass end a game that asks for ever without finishing one.
+_DECISIONS_PER_PASS = 100
+_MAX_LIMIT = 10**16
+
+
+class Limits(NamedTuple):
+    passes: int = 100_000  # Of PlayOrder, without a person's decision.
+    steps: int = 100_000_000  # Loop turns and calls, between two decisions.
+
+    def checked(self) -> "Limits":
+        for name, limit in self._asdict().items():
+            if not isinstance(limit, int) or not 1 <= limit <= _MAX_LIMIT:
+                raise UsageError(f"the limit on {name} must be from 1 to 10^16, not {limit}")
+        return self
+
+
+class Dealing(NamedTuple):
+    """What decides the cards."""
+
+    seed: int
+    stack: tuple[int, ...] = ()  # Serial numbers.
+    script: tuple[int, ...] = ()  # Stored chance outcomes, which overrule the seed.
+
+
+class Step(NamedTuple):
+    """What one call of native code left. A block is the whole state, and is never changed."""
+
+    block: bytes
+    status: Status
+    log: "array[int]"
+    question_at: int
+
+
+class StoppedError(Exception):
+    def __init__(self, error: GameError, log: "array[int]") -> None:
+        self.error, self.log = error, log
+
+
+class Machine:
+    def __init__(self, compiled: Compiled, agents: Sequence[Agent], limits: Limits) -> None:
+        self.compiled, self.agents, self.limits = compiled, agents, limits.checked()
+        self.outline, self.facts = compiled.outline, compiled.facts
+        self.wire = Wire(self.outline, self.facts.words)
+        self._settings = self._encode_settings()
+        self._names = [self.wire.handle(name) for name in self.wire.entities]
+        self._lock = threading.Lock()
+        self._workspace = self.new_workspace()
+        self._dealing = Dealing(0)
+        self._workspace.bind_words("input", self._settings)
+        layout = compiled.layout
+        blank = bytes(layout.arena_start - layout.state_start)
+        try:
+            self.image = self.run("boot", blank, self._dealing).block
+        except StoppedError as stop:
+            raise stop.error from None
+
+    def _encode_settings(self) -> list[int]:
+        outline, strategies = self.outline, self.compiled.build.strategies
+        words = [
+            word for name in outline.received for word in self.wire.encode(outline.values[name])
+        ]
+        for agent in self.agents:
+            words.append(1 + strategies.index(agent.name) if agent.is_strategy else 0)
+            if agent.is_strategy:
+                parameters = outline.strategy_parameters(agent.name, dict(agent.settings))
+                words += [
+                    word for each in parameters.values() for word in self.wire.encode(each.value)
+                ]
+        return words
+
+    def new_workspace(self) -> Workspace:
+        workspace = Workspace(self.compiled)
+        encoded = [word.encode(errors="replace") for word in self.wire.words]
+        workspace.bind("wordBytes", array("B", b"".join(encoded) + b"\0"))
+        workspace.bind_words("wordStart", itertools.accumulate(map(len, encoded), initial=0))
+        workspace.bind_words("names", self._names)
+        workspace["stepLimit"], workspace["passLimit"] = self.limits.steps, self.limits.passes
+        workspace["decisionLimit"] = self.limits.passes * _DECISIONS_PER_PASS
+        return workspace
+
+    def run(
+        self, entry: str, block: bytes, dealing: Dealing, input_: Sequence[int] = (), **context: int
+    ) -> Step:
+        """Call an entry point on a copy of `block`. Raises `StoppedError` if the game fails."""
+        with self._lock:
+            workspace = self._workspace
+            if dealing is not self._dealing:
+                deal(workspace, dealing)
+                self._dealing = dealing
+            if input_:
+                workspace.bind_words("input", input_)
+            while True:
+                workspace.load(block)
+                for field, value in context.items():
+                    workspace[field] = value
+                status = workspace.call(entry)
+                if status < Status.FAILED:
+                    return Step(workspace.save(), status, workspace.log(), workspace["questionAt"])
+                if not workspace.grow(status):
+                    raise StoppedError(fault(workspace, self.wire, status), workspace.log())
+
+
+def deal(workspace: Workspace, dealing: Dealing) -> None:
+    workspace["firstSeed"] = dealing.seed
+    workspace.bind_words("stack", dealing.stack)
+    workspace.bind_words("script", dealing.script)
+    workspace["stackLength"], workspace["scriptLength"] = len(dealing.stack), len(dealing.script)

@@ -1,0 +1,106 @@
+"""The buffer in which native code runs, and the growing of whatever it runs out of."""
+
+import ctypes
+import threading
+from array import array
+from collections.abc import Iterable
+from typing import Any
+
+from pcgsl.ir.nodes import Status
+from pcgsl.native.compiled import Compiled
+
+MAX_ARENA_BYTES = 256 << 20
+MAX_LOG_WORDS = 16 << 20
+# Any thread has this much stack to spare. Deeper recursion gets a thread of its own.
+_SHALLOW_STACK = 200 << 10
+_DEEP_STACK = 256 << 20
+_GROWTH = 8
+
+_stack_size_lock = threading.Lock()
+
+
+class Workspace:
+    def __init__(self, compiled: Compiled) -> None:
+        self.compiled, self.layout = compiled, compiled.layout
+        self._index = {name: offset // 8 for name, offset in self.layout.offsets.items()}
+        self._buffers: dict[str, array[Any]] = {}
+        self._words = array("q")
+        self._resize(self.layout.arena_start + (8 << 10))
+        self._resize_log(2 << 10)
+        self["stackBudget"] = _SHALLOW_STACK
+        self["arenaStart"] = self.layout.arena_start
+
+    def __getitem__(self, field: str) -> int:
+        return self._words[self._index[field]]
+
+    def __setitem__(self, field: str, value: int) -> None:
+        self._words[self._index[field]] = value
+
+    def items(self, field: str, count: int) -> list[int]:
+        return self._words[self._index[field] :][:count].tolist()
+
+    def bytes_at(self, offset: int, count: int) -> bytes:
+        return ctypes.string_at(self._address + offset, count)
+
+    def bind(self, field: str, buffer: "array[Any]") -> None:
+        """Lend the code a buffer, which must not be resized from now on."""
+        self._buffers[field] = buffer
+        self[field] = buffer.buffer_info()[0]
+
+    def bind_words(self, field: str, words: Iterable[int]) -> None:
+        self.bind(field, array("q", words))
+
+    def load(self, block: bytes) -> None:
+        end = self.layout.state_start + len(block)
+        if end > self["capacity"]:
+            self._resize(2 * end)
+        ctypes.memmove(self._address + self.layout.state_start, block, len(block))
+
+    def save(self) -> bytes:
+        return self.bytes_at(self.layout.state_start, self["framesTop"] - self.layout.state_start)
+
+    def log(self) -> "array[int]":
+        return self._buffers["log"][: self["logLength"]]
+
+    def call(self, entry: str) -> Status:
+        function = self.compiled.library.entries[entry]
+        if self["stackBudget"] == _SHALLOW_STACK:
+            function(self._address)
+        else:
+            # The method keeps this workspace alive, should Ctrl-C end the wait.
+            thread = threading.Thread(target=self._call_directly, args=(entry,), daemon=True)
+            with _stack_size_lock:
+                usual = threading.stack_size(_DEEP_STACK)
+                try:
+                    thread.start()
+                finally:
+                    threading.stack_size(usual)
+            thread.join()
+        return Status(self["status"])
+
+    def _call_directly(self, entry: str) -> None:
+        self.compiled.library.entries[entry](self._address)
+
+    def grow(self, status: Status) -> bool:
+        """Supply more of what the code stopped for, if there is more. The call must start over."""
+        arena = self["capacity"] - self.layout.arena_start
+        if status is Status.NEEDS_MEMORY and arena < MAX_ARENA_BYTES:
+            self._resize(self.layout.arena_start + min(_GROWTH * arena, MAX_ARENA_BYTES))
+        elif status is Status.NEEDS_LOG and self["logRoom"] < MAX_LOG_WORDS:
+            self._resize_log(min(_GROWTH * self["logRoom"], MAX_LOG_WORDS))
+        elif status is Status.NEEDS_STACK and self["stackBudget"] == _SHALLOW_STACK:
+            self["stackBudget"] = _DEEP_STACK - (16 << 20)
+        else:
+            return False
+        return True
+
+    def _resize(self, size: int) -> None:
+        words = array("q", [0]) * -(-size // 8)
+        context = self._words[: self.layout.state_start // 8]
+        words[: len(context)] = context
+        self._words, self._address = words, words.buffer_info()[0]
+        self["capacity"] = 8 * len(words)
+
+    def _resize_log(self, words: int) -> None:
+        self.bind("log", array("q", [0]) * words)
+        self["logRoom"] = words

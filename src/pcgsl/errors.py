@@ -1,0 +1,17 @@
+"""The roots of every exception that the package raises."""
+
+
+class Error(Exception):
+    """Anything that PCGSL refuses or fails to do."""
+
+
+class UsageError(Error, ValueError):
+    """A wrong call: an unknown game, parameter, seat or agent, or a value out of bounds."""
+
+
+class DataError(Error):
+    """A file that cannot be read or written, or that holds the wrong thing."""
+
+
+class IllegalChoiceError(Error, ValueError):
+    """An answer that the pending decision does not allow. The state is unchanged."""

@@ -1,0 +1,280 @@
+"""Functions as blocks of instructions over typed registers.
+
+Lists and strings are reference counted. An instruction either `takes` an operand's reference or
+only `reads` the operand; `ownership.py` turns that into retains and releases.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, IntEnum
+from typing import NamedTuple
+
+from pcgsl.ir.primitives import Primitive
+from pcgsl.ir.types import INT, NEVER, Type
+from pcgsl.syntax.source import Span
+from pcgsl.syntax.tree import node
+
+
+class Status(IntEnum):
+    """Why native code returned."""
+
+    RUNNING = 0
+    WAITING = 1
+    OVER = 2
+    PAUSED = 3
+    FAILED = 4
+    UNFINISHED = 5
+    NEEDS_MEMORY = 6
+    NEEDS_LOG = 7
+    NEEDS_STACK = 8
+
+
+class Site(NamedTuple):
+    """A place where a game can stop. `{0}` in the message stands for the first value."""
+
+    span: Span
+    function: str
+    message: str = ""
+    value_types: tuple[str, ...] = ()
+    status: Status = Status.FAILED
+
+
+class Region(Enum):
+    CONTEXT = "what the host and the code tell each other"
+    SPARE = "state that a new game need not reset"
+    STATE = "the rest of the state"
+    ARENA = "a part of a list or string, indexed by its handle"
+    HOST = "a buffer of the host's, whose address stands in the context"
+    TABLE = "constants"
+
+
+@dataclass(eq=False)
+class Field:
+    """An array of `length` values. Integers narrower than 8 bytes are signed."""
+
+    name: str
+    region: Region
+    type: Type = INT
+    length: int = 1
+    width: int = 8
+    offset: int = 0  # From the handle, in the arena.
+    volatile: bool = False
+    values: Sequence[int | float] = ()  # Of a table.
+
+
+@node
+class Value:
+    type: Type
+
+
+@node
+class Const(Value):
+    """A single word, or with None the zero of any type: null, the empty list, ""."""
+
+    value: int | float | None = None
+
+
+@node
+class Register(Value):
+    name: str = ""
+
+
+class Instruction:
+    result: Register | None = None
+
+    def takes(self) -> Sequence[Value]:
+        return ()
+
+    def reads(self) -> Sequence[Value]:
+        return ()
+
+    def registers(self) -> list[Register]:
+        return [each for each in (*self.takes(), *self.reads()) if isinstance(each, Register)]
+
+
+@node
+class Op(Instruction):
+    result: Register = field()
+    primitive: Primitive
+    operands: Sequence[Value]
+    site: Site | None
+
+    def reads(self) -> Sequence[Value]:
+        return self.operands
+
+
+@node
+class Pack(Instruction):
+    """Gives `result` the words of all the parts. With one part, it is a copy or a cast."""
+
+    result: Register = field()
+    parts: Sequence[Value]
+
+    def takes(self) -> Sequence[Value]:
+        return self.parts
+
+
+@node
+class Part(Instruction):
+    """Gives `result` the words of `whole` from `start` on."""
+
+    result: Register = field()
+    whole: Value
+    start: int
+
+    def reads(self) -> Sequence[Value]:
+        return (self.whole,)
+
+
+class Address(NamedTuple):
+    field: Field
+    position: Value = Const(INT, 0)
+    item: Value = Const(INT, 0)  # In the arena, where `position` is a handle.
+
+
+@node
+class Load(Instruction):
+    """With `moves`, it takes the reference out and leaves a zero."""
+
+    result: Register = field()
+    address: Address
+    moves: bool = False
+
+    def reads(self) -> Sequence[Value]:
+        return self.address[1:]
+
+
+@node
+class Store(Instruction):
+    """With `fresh`, the place holds no reference to release."""
+
+    address: Address
+    value: Value
+    fresh: bool = False
+
+    def takes(self) -> Sequence[Value]:
+        return (self.value,)
+
+    def reads(self) -> Sequence[Value]:
+        return self.address[1:]
+
+
+@node
+class AddressOf(Instruction):
+    result: Register = field()
+    of: Field
+
+
+@node
+class Check(Instruction):
+    """Stops the game at `site` unless the condition holds."""
+
+    condition: Value
+    site: Site
+    values: Sequence[Value]
+
+    def reads(self) -> Sequence[Value]:
+        return (self.condition, *self.values)
+
+
+@node
+class Call(Instruction):
+    """If the callee stops, so does the caller, unless it `catches`: then the result says so."""
+
+    result: Register = field()
+    function: "Function"
+    arguments: Sequence[Value]
+    site: Site | None
+    catches: bool = False
+
+    def takes(self) -> Sequence[Value]:
+        return self.arguments
+
+
+@node
+class Suspend(Instruction):
+    """Returns to the host with every frame saved in the state, and goes on when resumed."""
+
+    site: Site
+
+
+@node
+class Retain(Instruction):
+    value: Register
+
+    def reads(self) -> Sequence[Value]:
+        return (self.value,)
+
+
+@node
+class Release(Instruction):
+    value: Register
+
+    def takes(self) -> Sequence[Value]:
+        return (self.value,)
+
+
+class Exit(Instruction):
+    """Ends a block. This plain one is never reached, and would stop the game if it were."""
+
+    targets: Sequence["Block"] = ()
+
+
+@node
+class Jump(Exit):
+    targets: Sequence["Block"] = field()
+
+
+@node
+class Branch(Exit):
+    condition: Value
+    targets: Sequence["Block"] = field()
+
+    def reads(self) -> Sequence[Value]:
+        return (self.condition,)
+
+
+@node
+class Return(Exit):
+    value: Value
+
+    def takes(self) -> Sequence[Value]:
+        return (self.value,)
+
+
+@node
+class Block:
+    instructions: list[Instruction] = field(default_factory=list)
+    exit: Exit = field(default_factory=Exit)
+    is_reached: bool = False
+
+    def __iter__(self) -> Iterator[Instruction]:
+        yield from self.instructions
+        yield self.exit
+
+
+@node
+class Function:
+    name: str
+    modifier: str | None = None  # `inline` or `rare`, from the runtime.
+    is_runtime: bool = False
+    parameters: list[Register] = field(default_factory=list)
+    result: Type = NEVER
+    blocks: list[Block] = field(default_factory=list)
+    can_stop: bool = False
+    can_suspend: bool = False
+
+    def __iter__(self) -> Iterator[Instruction]:
+        return (instruction for block in self.blocks for instruction in block)
+
+    def calls(self) -> list[Call]:
+        return [each for each in self if isinstance(each, Call)]
+
+
+@node
+class Module:
+    functions: list[Function]
+    exports: dict[str, Function]
+    # Runtime functions that passes and code generation call: retain, release, descend, ascend.
+    support: dict[str, Function]
+    fields: list[Field]

@@ -1,0 +1,1 @@
+"""Simulation: many games at once, and their statistics."""

@@ -1,0 +1,1 @@
+"""From IR to machine code, through LLVM, and the cache that keeps it."""

@@ -1,0 +1,60 @@
+"""Keeps compiled games on disk. A cache that is missing, damaged or full only costs time."""
+
+import hashlib
+import os
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from pcgsl.errors import DataError
+from pcgsl.files import write_atomically
+
+# The oldest entries go once there are more than this.
+MAX_ENTRIES = 2000
+
+
+def folder() -> Path:
+    if chosen := os.environ.get("PCGSL_CACHE"):
+        return Path(chosen)
+    from platformdirs import user_cache_path
+
+    return user_cache_path("pcgsl", appauthor=False)
+
+
+@cache
+def _compiler_identity() -> list[tuple[str, int, int]]:
+    """The version number is not enough: a checkout changes under one."""
+    root, stages = (
+        Path(__file__).parents[1],
+        ("values", "syntax", "outline", "ir", "runtime", "analysis", "native"),
+    )
+    files = (entry for stage in stages for entry in os.scandir(root / stage) if entry.is_file())
+    return sorted((entry.name, entry.stat().st_size, entry.stat().st_mtime_ns) for entry in files)
+
+
+def key_of(*parts: object) -> str:
+    return hashlib.sha256(ascii((_compiler_identity(), parts)).encode()).hexdigest()
+
+
+def _checksum(key: str, data: bytes) -> bytes:
+    return hashlib.sha256(key.encode() + data).digest()
+
+
+def read(key: str) -> bytes | None:
+    try:
+        entry = (folder() / f"{key}.game").read_bytes()
+    except OSError:
+        return None
+    checksum, data = entry[:32], entry[32:]
+    return data if checksum == _checksum(key, data) else None
+
+
+def write(key: str, data: bytes) -> None:
+    with suppress(OSError, DataError):
+        home = folder()
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_atomically(home / f"{key}.game", _checksum(key, data) + data)
+        entries = list(home.glob("*.game"))
+        if len(entries) > MAX_ENTRIES:
+            for entry in sorted(entries, key=lambda each: each.stat().st_mtime)[: MAX_ENTRIES // 4]:
+                entry.unlink()

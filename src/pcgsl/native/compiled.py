@@ -1,0 +1,53 @@
+"""A game as loaded machine code, from the cache or from the compiler."""
+
+import pickle
+from typing import NamedTuple
+
+from pcgsl.ir import nodes as ir
+from pcgsl.ir.types import parameter_type, spelled
+from pcgsl.native import cache, llvm
+from pcgsl.native.layout import Layout
+from pcgsl.outline.outline import Outline
+from pcgsl.runtime.facts import Facts
+from pcgsl.runtime.protocol import Build
+
+
+class Artifact(NamedTuple):
+    code: bytes
+    exports: list[str]
+    layout: Layout
+    sites: list[ir.Site | None]
+    facts: Facts
+
+
+class Compiled:
+    def __init__(self, outline: Outline, build: Build) -> None:
+        self.outline = outline
+        self.build = build._replace(has_pdep=llvm.has_fast_pdep())
+        key = self._key()
+        stored = None if outline.diagnostics else cache.read(key)
+        artifact: Artifact = pickle.loads(stored) if stored else self._compile()
+        self.library = llvm.Library(artifact.code, artifact.exports)
+        self.layout, self.sites, self.facts = artifact.layout, artifact.sites, artifact.facts
+        if not stored:
+            cache.write(key, pickle.dumps(artifact))
+
+    def _key(self) -> str:
+        outline = self.outline
+        parameters = [outline.parameters[name] for name in outline.received]
+        for name in self.build.strategies:
+            parameters += outline.strategy_parameters(name, {}).values()
+        shapes = [spelled(parameter_type(each)) for each in parameters]
+        return cache.key_of(
+            llvm.identity(), self.build, outline.sources.texts, outline.compiled_in, shapes
+        )
+
+    def _compile(self) -> Artifact:
+        # A cached game starts faster for not importing the compiler.
+        from pcgsl.analysis.analyze import analyze
+        from pcgsl.native.module import write_module
+
+        analysis = analyze(self.outline, self.build)
+        text, layout, sites = write_module(analysis.module)
+        code = llvm.compile_object(text, self.build.optimized)
+        return Artifact(code, list(analysis.module.exports), layout, sites, analysis.facts)

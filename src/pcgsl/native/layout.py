@@ -1,0 +1,31 @@
+"""Gives each field its place in the workspace."""
+
+from typing import NamedTuple
+
+from pcgsl.ir import nodes as ir
+from pcgsl.ir.types import words_of
+from pcgsl.runtime.protocol import HEADER
+
+
+class Layout(NamedTuple):
+    offsets: dict[str, int]
+    state_start: int
+    image_start: int  # What lies from here on is reset for each game.
+    arena_start: int
+
+
+def stride(field: ir.Field) -> int:
+    return field.width * len(words_of(field.type))
+
+
+def lay_out(fields: list[ir.Field], used: set[ir.Field]) -> Layout:
+    """State that no instruction touches takes no room."""
+    offsets, starts, end = {}, [], HEADER
+    for regions in ((ir.Region.CONTEXT, ir.Region.HOST), (ir.Region.SPARE,), (ir.Region.STATE,)):
+        starts.append(end)
+        for field in fields:
+            if field.region in regions and (field in used or ir.Region.CONTEXT in regions):
+                offsets[field.name] = end
+                size = 8 if field.region is ir.Region.HOST else stride(field) * max(1, field.length)
+                end += -(-size // 8) * 8
+    return Layout(offsets, starts[1], starts[2], end)

@@ -1,0 +1,69 @@
+"""Writes a module as LLVM's text: its functions, tables, helpers and alias tags."""
+
+from pcgsl.ir import nodes as ir
+from pcgsl.ir.types import DOUBLE
+from pcgsl.native.function import FunctionWriter, Shared, literal
+from pcgsl.native.layout import Layout, lay_out
+from pcgsl.runtime.protocol import TRACE_LENGTH
+
+# Both run only on the way out of a game, and are kept out of line so that checks stay small.
+_HELPERS = """
+define internal void @fail(ptr %ws, i64 %status, i64 %site, i64 %a, i64 %b, i64 %c) cold noinline nounwind {{
+  %status.p = getelementptr i8, ptr %ws, i64 {status}
+  store i64 %status, ptr %status.p
+  %site.p = getelementptr i8, ptr %ws, i64 {faultSite}
+  store i64 %site, ptr %site.p
+  %a.p = getelementptr i8, ptr %ws, i64 {faultValues}
+  store i64 %a, ptr %a.p
+  %b.p = getelementptr i64, ptr %a.p, i64 1
+  store i64 %b, ptr %b.p
+  %c.p = getelementptr i64, ptr %a.p, i64 2
+  store i64 %c, ptr %c.p
+  ret void
+}}
+
+define internal void @trace(ptr %ws, i64 %site) cold noinline nounwind {{
+  %length.p = getelementptr i8, ptr %ws, i64 {traceLength}
+  %length = load i64, ptr %length.p
+  %longer = add i64 %length, 1
+  store i64 %longer, ptr %length.p
+  %slot = call i64 @llvm.smin.i64(i64 %length, i64 {last})
+  %trace.p = getelementptr i8, ptr %ws, i64 {trace}
+  %slot.p = getelementptr i64, ptr %trace.p, i64 %slot
+  store i64 %site, ptr %slot.p
+  ret void
+}}
+
+declare i64 @pcgsl_format_double(double, i64) nounwind
+"""
+
+
+def write_module(module: ir.Module) -> tuple[str, Layout, list[ir.Site | None]]:
+    used = {
+        each.of if isinstance(each, ir.AddressOf) else each.address.field
+        for function in module.functions
+        for each in function
+        if isinstance(each, ir.Load | ir.Store | ir.AddressOf)
+    }
+    shared = Shared(module, lay_out(module.fields, used))
+    parts = [_HELPERS.format(last=TRACE_LENGTH - 1, **shared.layout.offsets)]
+    parts += [_table(shared, each) for each in module.fields if each.region is ir.Region.TABLE]
+    parts += [FunctionWriter(shared, function).write() for function in module.functions]
+    parts += [
+        f"define void @pcgsl_{name}(ptr %ws) nounwind {{\n"
+        f"  call fastcc {shared.result_type(function)} {shared.name(function)}(ptr %ws)\n  ret void\n}}"
+        for name, function in module.exports.items()
+    ]
+    parts.append('!0 = !{!"pcgsl"}\n!1 = !{!"branch_weights", i32 2000, i32 1}')
+    for field, tag in shared.alias_tags.items():
+        parts.append(
+            f'!{tag - 1} = !{{!"{field}", !0}}\n!{tag} = !{{!{tag - 1}, !{tag - 1}, i64 0}}'
+        )
+    return "\n".join(parts), shared.layout, list(shared.sites)
+
+
+def _table(shared: Shared, field: ir.Field) -> str:
+    kind = "double" if field.type is DOUBLE else f"i{8 * field.width}"
+    values = [literal(kind, value) for value in field.values or [0]]
+    items = ", ".join(f"{kind} {value}" for value in values)
+    return f"{shared.table_name(field)} = private unnamed_addr constant [{len(values)} x {kind}] [{items}]"

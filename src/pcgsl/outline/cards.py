@@ -1,0 +1,192 @@
+"""Works out every card that a game can create, and numbers them in id order."""
+
+from copy import copy
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from pcgsl.outline.constants import Constants, spell
+from pcgsl.outline.entities import Kind
+from pcgsl.syntax import tree
+from pcgsl.syntax.diagnostics import Diagnostic, MistakeError
+from pcgsl.text import did_you_mean, listing
+from pcgsl.values.cards import JOKER, NO_SUIT, Attribute, Card, Deck, Face, Mark, Suit
+
+M = TypeVar("M", Face, Suit)
+
+# A card's serial number is stored in 16 bits, and every pile has room for every card.
+MAX_CARDS = 10_000
+MAX_MARKS = 200
+
+CREATORS = ("deck", "cards", "jokers")
+
+
+def declare_deck(declarations: list[tree.MarkDeclaration], diagnostics: list[Diagnostic]) -> Deck:
+    """`Faces` and `Suits` each replace the standard ones."""
+
+    def marks(kind: type[M]) -> list[M]:
+        result: list[M] = []
+        for node in declarations:
+            if node.is_face == (kind is Face):
+                try:
+                    result.append(_mark(node, kind, result))
+                except MistakeError as mistake:
+                    diagnostics.append(mistake.diagnostic)
+        return result
+
+    return Deck(tuple(marks(Face)) or Deck.faces, tuple(marks(Suit)) or Deck.suits)
+
+
+def _mark(node: tree.MarkDeclaration, kind: type[M], before: list[M]) -> M:
+    constants, previous = Constants(Deck(), {}), before[-1].number if before else -1
+    number = constants.count(node.number, MAX_MARKS) if node.number else previous + 1
+    if not previous < number <= MAX_MARKS:
+        raise MistakeError(node.span, f"numbers must rise down the list, to at most {MAX_MARKS}")
+    attributes: dict[str, Attribute] = {}
+    if node.attributes:
+        for name, item in zip(node.attributes.names, node.attributes.items, strict=True):
+            value = constants.value(item)
+            if not isinstance(value, Attribute):
+                raise MistakeError(item.span, "an attribute is a number, a bool or a string")
+            attributes[name] = value
+    return kind(node.name, number, str(attributes.pop("short", node.name)), attributes)
+
+
+def card_named(node: tree.CardLiteral, deck: Deck) -> Card:
+    by_number = {face.short: face for face in deck.faces if face.short.isdigit()}
+    face = deck.faces_by_name.get(node.face) or by_number.get(node.face)
+    suit = deck.suits_by_name.get(node.suit)
+    if face and suit:
+        return deck.card(face, suit)
+    if node.face in deck.suits_by_name and node.suit in deck.faces_by_name:
+        raise MistakeError(
+            node.span, "a card's face comes first", f"write `({node.suit} {node.face})`"
+        )
+    kind, word, marks = ("suit", node.suit, deck.suits) if face else ("face", node.face, deck.faces)
+    hint = did_you_mean(word, map(str, marks)) or f"the {kind}s are {listing(marks)}"
+    raise MistakeError(node.span, f"`{word}` is not a {kind}", hint)
+
+
+@dataclass
+class Cards:
+    """`by_serial` has every card; `created` says which of them each statement brings in."""
+
+    by_serial: list[Card] = field(default_factory=list)
+    created: dict[tree.Assign, list[int]] = field(default_factory=dict)
+    created_in: set[Kind] = field(default_factory=set)
+
+
+def kind_named(node: tree.Expression, kinds: dict[str, Kind]) -> Kind | None:
+    """The declaration that `$a`, `$a[i]` or `$a.pile` stands for, by its spelling alone."""
+    match node:
+        case tree.Entity(name=name):
+            return kinds.get(name)
+        case tree.Index(sequence=tree.Entity() | tree.Member() as group):
+            kind = kind_named(group, kinds)
+            return kind if kind and kind.is_group else None
+        case tree.Member(holder=holder, name=name):
+            kind = kind_named(holder, kinds)
+            return kind.piles.get(name.name) if kind else None
+    return None
+
+
+def find_cards(
+    start: tree.Function | None,
+    kinds: dict[str, Kind],
+    constants: Constants,
+    diagnostics: list[Diagnostic],
+) -> Cards:
+    cards, made = Cards(), list[tuple[Card, tree.Assign]]()
+
+    def visit(node: tree.Statement | None, taken: bool) -> None:
+        match node:
+            case tree.Block():
+                for statement in node.statements:
+                    visit(statement, taken)
+            case tree.Switch():
+                for case in node.cases:
+                    visit(case.body, taken)
+            case tree.If() if any(isinstance(each, tree.Assign) for each in tree.walk(node)):
+                outcome = _outcome(node, constants)
+                visit(node.then, taken and outcome is not False)
+                visit(node.otherwise, taken and outcome is not True)
+            case tree.Assign(operator=None) if kind := kind_named(node.target, kinds):
+                cards.created[node] = []
+                cards.created_in.add(kind)
+                try:
+                    new = _cards_of(node.value, constants)
+                    _check_total(node, len(made) + len(new))
+                    made.extend((card, node) for card in new if taken)
+                except MistakeError as mistake:
+                    diagnostics.append(mistake.diagnostic)
+
+    visit(start.body if start else None, taken=True)
+    order = sorted(range(len(made)), key=lambda position: made[position][0].id)
+    # Copies are equal but distinct objects, so that a host can tell which one it was handed.
+    cards.by_serial = [copy(made[position][0]) for position in order]
+    for position, serial in sorted((position, serial) for serial, position in enumerate(order)):
+        cards.created[made[position][1]].append(serial)
+    return cards
+
+
+def _outcome(node: tree.If, constants: Constants) -> bool | None:
+    """Which way an `if` around a card set goes, when its parameters alone decide."""
+    creates = any(
+        isinstance(each, tree.CardSet) or (isinstance(each, tree.Name) and each.name in CREATORS)
+        for each in tree.walk(node)
+    )
+    try:
+        return bool(constants.value(node.condition)) if creates else None
+    except MistakeError:
+        return None
+
+
+def _check_total(node: tree.Node, total: int) -> None:
+    if total > MAX_CARDS:
+        raise MistakeError(node.span, f"a game can have at most {MAX_CARDS:,} cards")
+
+
+def _cards_of(node: tree.Expression, constants: Constants) -> list[Card]:
+    deck = constants.deck
+
+    def copies(cards: list[Card], count: tree.Expression) -> list[Card]:
+        times = constants.count(count, MAX_CARDS)
+        _check_total(node, len(cards) * times)
+        return cards * times
+
+    match node:
+        case tree.CardLiteral():
+            return [card_named(node, deck)]
+        case tree.CardSet():
+            listed = [card_named(card, deck) for card in node.cards]
+            return listed + [card for card in deck if node.completed and card not in listed]
+        case tree.Binary(operator="+"):
+            cards = _cards_of(node.left, constants) + _cards_of(node.right, constants)
+            _check_total(node, len(cards))
+            return cards
+        case tree.Conditional():
+            chosen = node.then if constants.value(node.condition) else node.otherwise
+            return _cards_of(chosen, constants)
+        case tree.Call(name=tree.Name(name="deck"), arguments=[count]):
+            return copies(list(deck), count)
+        case tree.Call(name=tree.Name(name="jokers"), arguments=[count]):
+            return copies([deck.card(JOKER)], count)
+        case tree.Call(name=tree.Name(name="cards"), arguments=[faces, *rest]) if len(rest) <= 2:
+            suits = _marks(rest[0], Suit, constants) if rest else deck.suits
+            wanted = _marks(faces, Face, constants)
+            _check_total(node, len(suits) * len(wanted))
+            cards = [deck.card(face, suit) for suit in suits or [NO_SUIT] for face in wanted]
+            return copies(cards, rest[1]) if len(rest) == 2 else cards
+    raise MistakeError(
+        node.span,
+        "`<-` into an entity creates cards, and this is not a set of new cards",
+        "write `{(Ace Spades) ...}` or `deck(1)`; to move cards that exist, use `->`",
+    )
+
+
+def _marks(node: tree.Expression, kind: type[M], constants: Constants) -> list[M]:
+    value = constants.value(node)
+    values = value if isinstance(value, list) else [value]
+    marks = [each for each in values if isinstance(each, Mark) and isinstance(each, kind)]
+    if len(marks) != len(values):
+        raise MistakeError(node.span, f"expected {kind.__name__.lower()}s, not {spell(value)}")
+    return marks

@@ -1,0 +1,170 @@
+"""Gathers a game's declarations under one setting of its parameters."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TypeVar
+
+from pcgsl.errors import UsageError
+from pcgsl.outline.cards import declare_deck, find_cards
+from pcgsl.outline.constants import Constant, Constants
+from pcgsl.outline.entities import declare_kinds, every_kind, number_entities
+from pcgsl.outline.parameters import Parameter, settle
+from pcgsl.syntax import tree
+from pcgsl.syntax.diagnostics import CompileError, Diagnostic, MistakeError, Note
+from pcgsl.syntax.modules import Sources
+from pcgsl.syntax.source import Origin
+from pcgsl.text import did_you_mean, unknown
+
+N = TypeVar("N", bound=tree.Node)
+
+# The setting that picks a preset, unless the game has a parameter of this name.
+PRESET_SETTING = "rules"
+BUILT_IN_AGENTS = ("random", "search", "human")
+
+
+def only(nodes: Iterable[tree.Node], kind: type[N]) -> list[N]:
+    return [each for each in nodes if isinstance(each, kind)]
+
+
+class Outline:
+    """Mistakes in the program are kept in `diagnostics`; a wrong setting raises `UsageError`."""
+
+    def __init__(self, sources: Sources, settings: Mapping[str, object]) -> None:
+        self.sources = sources
+        self.diagnostics = list(sources.diagnostics)
+        # Imports come first, so that a game's globals can build on its libraries'.
+        self.declarations = [
+            each for module in reversed(sources.modules) for each in module.declarations
+        ]
+        self._refuse_duplicates(self.declarations)
+
+        self.deck = declare_deck(self.all(tree.MarkDeclaration), self.diagnostics)
+        self.presets = {preset.name: preset for preset in self.all(tree.Preset)}
+        self.values: dict[str, Constant] = {}
+        free = Constants(self.deck, self.values)
+        self.parameters = settle(
+            self.all(tree.Parameter), self._with_preset(settings), free, self.diagnostics
+        )
+
+        shaping = Constants(self.deck, self.values)
+        self.kinds = declare_kinds(
+            self.all(tree.EntityDeclaration), shaping, free, self.diagnostics
+        )
+        self.entities = number_entities(self.kinds)
+        self.cards = find_cards(self.block("Start"), self.kinds, shaping, self.diagnostics)
+        # Those that shape the state, and those that only pick a branch, become constants in the code.
+        self.compiled_in = {
+            name: parameter.value
+            for name, parameter in self.parameters.items()
+            if name in shaping.parameters_read
+            or isinstance(parameter.value, bool)
+            or (parameter.choices and not isinstance(parameter.value, list))
+        }
+        # The host sends the rest, and every list, when a game is set up.
+        self.received = [
+            name
+            for name, parameter in self.parameters.items()
+            if name not in self.compiled_in or isinstance(parameter.value, list)
+        ]
+        self.strategies = {strategy.name: strategy for strategy in self.all(tree.Strategy)}
+        self._check_strategies()
+
+    def all(self, kind: type[N]) -> list[N]:
+        return only(self.declarations, kind)
+
+    def block(self, name: str) -> tree.Function | None:
+        blocks = (each for each in self.all(tree.Function) if each.modifier == "block")
+        return next((block for block in blocks if block.name == name), None)
+
+    @property
+    def declares_knowledge(self) -> bool:
+        """Whether the game says who sees what. If not, the defaults of the core language hold."""
+        return any(kind.visibility for kind in every_kind(self.kinds)) or any(
+            shown.span.source.origin is Origin.GAME for shown in self.all(tree.Shown)
+        )
+
+    def lineage(self, name: str) -> Iterator[tree.Strategy]:
+        """A strategy, then each that it falls back on."""
+        met = set()
+        while name in self.strategies and name not in met:
+            met.add(name)
+            strategy = self.strategies[name]
+            yield strategy
+            name = strategy.parent.name if strategy.parent else ""
+
+    def strategy_parameters(
+        self, name: str, settings: Mapping[str, object]
+    ) -> dict[str, Parameter]:
+        """Those of its whole lineage, where a strategy's default replaces its parent's."""
+        lineage = reversed(list(self.lineage(name)))
+        nodes = [each for kin in lineage for each in only(kin.declarations, tree.Parameter)]
+        mistakes: list[Diagnostic] = []
+        parameters = settle(nodes, settings, Constants(self.deck, dict(self.values)), mistakes)
+        if mistakes:
+            raise CompileError(mistakes)
+        return parameters
+
+    def _with_preset(self, settings: Mapping[str, object]) -> Mapping[str, object]:
+        names = {parameter.name for parameter in self.all(tree.Parameter)}
+        presets = {
+            name: self._preset_values(preset, names) for name, preset in self.presets.items()
+        }
+        if PRESET_SETTING not in settings or PRESET_SETTING in names or not presets:
+            return settings
+        rest = dict(settings)
+        chosen = str(rest.pop(PRESET_SETTING))
+        if chosen not in presets:
+            raise UsageError(unknown("preset", chosen, presets))
+        return presets[chosen] | rest
+
+    def _preset_values(self, preset: tree.Preset, names: set[str]) -> dict[str, object]:
+        values: dict[str, object] = {}
+        for entry in preset.values:
+            try:
+                if entry.name not in names:
+                    message = f"there is no parameter `{entry.name}`"
+                    raise MistakeError(entry.span, message, did_you_mean(entry.name, names))
+                values[entry.name] = Constants(self.deck, {}).value(entry.value)
+            except MistakeError as mistake:
+                self.diagnostics.append(mistake.diagnostic)
+        return values
+
+    def _check_strategies(self) -> None:
+        for name, strategy in self.strategies.items():
+            self._refuse_duplicates(strategy.declarations)
+            parent, eldest = strategy.parent, list(self.lineage(name))[-1]
+            if name in BUILT_IN_AGENTS:
+                self.diagnostics.append(Diagnostic(strategy.span, f"`{name}` is a built-in agent"))
+            elif parent and parent.name not in self.strategies:
+                message = f"there is no strategy `{parent.name}`"
+                hint = did_you_mean(parent.name, self.strategies)
+                self.diagnostics.append(Diagnostic(parent.span, message, hint))
+            elif parent and eldest.parent and eldest.parent.name == name:
+                self.diagnostics.append(Diagnostic(parent.span, f"`{name}` extends itself"))
+
+    def _refuse_duplicates(self, declarations: Iterable[tree.Declaration]) -> None:
+        first: dict[tuple[object, ...], tree.Declaration] = {}
+        for node in declarations:
+            if isinstance(node, tree.EntityDeclaration):
+                self._refuse_duplicates(node.piles)
+            identity = _identity(node)
+            if identity and first.setdefault(identity, node) is not node:
+                note = Note(first[identity].span, "it is first declared here")
+                message, hint = f"`{identity[0]}` is declared twice", "rename or remove one"
+                self.diagnostics.append(Diagnostic(node.span, message, hint, (note,)))
+
+
+def _identity(node: tree.Declaration) -> tuple[object, ...] | None:
+    """What no two declarations may share, led by the name as a message would spell it."""
+    match node:
+        case tree.Function(entity=tree.Entity(name=entity)):
+            return (f"${entity}.{node.name}",)
+        case tree.Function():
+            # A game's function hides a library's.
+            return (node.name, node.modifier, node.modifier or node.span.source.origin)
+        case tree.EntityDeclaration():
+            return (f"${node.name}",)
+        case tree.GlobalDeclaration() | tree.Parameter():
+            return (f"#{node.name}",)
+        case tree.Strategy() | tree.Preset() | tree.MarkDeclaration():
+            return (node.name, type(node))
+    return None

@@ -1,0 +1,121 @@
+"""The numbers that the runtime and its host agree on. The dialect reads each as `@NAME`."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+# A list or string is a header of four words, then its items.
+HEADER = 32
+# A set of seats is a word with a bit for each. The last bit is an onlooker's.
+MAX_SEATS = 63
+ONLOOKER = -(2**63)
+EVERYONE = -1
+MAX_DEPTH = 100_000
+TRACE_LENGTH = 32
+# Rows of statistics for keyed records. Twice as many slots index them.
+MAX_KEYS = 4096
+GOLDEN = 0x9E3779B97F4A7C15
+MIXERS = (0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
+
+
+class Build(NamedTuple):
+    """What a program is compiled for. A feature that is off costs nothing."""
+
+    interactive: bool = True  # It suspends at decisions and logs events. If not, it simulates.
+    optimized: bool = False
+    stacked: bool = True
+    strategies: tuple[str, ...] = ()
+    has_pdep: bool = False
+
+
+class Tag(IntEnum):
+    """Leads each value on the wire, which is a stream of 64-bit words."""
+
+    NULL = 0
+    BOOL = 1
+    INT = 2
+    DOUBLE = 3
+    MONEY = 4
+    FACE = 5
+    SUIT = 6
+    WORD = 7
+    STRING = 8  # A length, then the bytes.
+    CARD = 9  # A serial number, then the seats that know the card.
+    ENTITY = 10
+    LIST = 11  # A count, then the items.
+    RANGE = 12  # A count, then the first item.
+    SEAT = 13  # Only as the key of a seat's own record.
+
+
+class Event(IntEnum):
+    """An event on the wire is its kind, its length in words, and these values."""
+
+    PRINT = 0  # text, audience
+    MOVE = 1  # card, from, to
+    REVEAL = 2  # card, audience
+    SHUFFLE = 3  # pile
+    CHANCE = 4  # outcomes
+    QUESTION = 5  # question, seat, options, sizes, words, about, prompt
+    ANSWER = 6  # question, seat, index, value
+    RECORD = 7  # record, value, weight, key, seat
+    ROUND = 8
+    OUTCOME = 9  # winners, then each payoff
+    PILE = 10  # for each card, the card and the seats that see it
+    VALUE = 11  # name, holder, value
+
+
+class Answerer(IntEnum):
+    PERSON = 0  # The host supplies the answer, and the limits on idling start again.
+    HOST = 1  # The host supplies the answer.
+    AGENT = 2  # The seat's own agent answers.
+    ADVICE = 3  # The seat's own agent answers, and the game pauses there.
+
+
+class Facing(IntEnum):
+    NATURAL = 0
+    FACEUP = 1
+    FACEDOWN = 2
+
+
+class Column(IntEnum):
+    """A row of statistics: sums over this game, then over the finished games."""
+
+    COUNT = 0
+    SUM = 1
+    WEIGHT = 2
+    SQUARES = 3
+    PRODUCTS = 4  # Of value and weight.
+    WEIGHT_SQUARES = 5
+    LOWEST = 6
+    HIGHEST = 7
+    TOTALS = 8  # The eight above again, from here.
+    GAMES = 16
+    GAME_SQUARES = 17
+    GAME_PRODUCTS = 18
+    GAME_WEIGHT_SQUARES = 19
+    COLUMNS = 20
+
+
+class Row(IntEnum):
+    DECISIONS = 0
+    OPTIONS = 1
+    ENTITIES = 2  # Wins and payoff for each entity and the host; then the records.
+
+
+def record_row(entities: int, record: int) -> int:
+    return Row.ENTITIES + 2 * (entities + 1) + record
+
+
+def mix(bits: int) -> int:
+    """SplitMix64's finalizer, as `mix` in chance.pcgsl. It maps 0 to 0."""
+    for shift, multiplier in zip((30, 27), MIXERS, strict=True):
+        bits = (bits ^ bits >> shift) * multiplier % 2**64
+    return bits ^ bits >> 31
+
+
+def signed(bits: int) -> int:
+    return (bits + 2**63) % 2**64 - 2**63
+
+
+def game_seed(seed: int, number: int) -> int:
+    """The seed of one game of a simulation. Game 0 has the simulation's own."""
+    return signed(seed ^ mix(number))

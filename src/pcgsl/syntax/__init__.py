@@ -1,0 +1,1 @@
+"""From text to a tree: sources, tokens, the parser, imports and diagnostics."""

@@ -1,0 +1,411 @@
+"""The syntax tree. Nodes are compared by identity, so that analyses can use them as keys."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import TypeVar, dataclass_transform
+
+from pcgsl.syntax.source import Source, Span
+from pcgsl.values.money import Money
+
+T = TypeVar("T")
+
+
+@dataclass_transform(eq_default=False, field_specifiers=(field,))
+def node(cls: type[T]) -> type[T]:
+    return dataclass(eq=False, repr=False)(cls)
+
+
+@node
+class Node:
+    span: Span
+
+
+def walk(root: Node) -> Iterator[Node]:
+    """Every node at or below `root`, in reading order."""
+    pending = [root]
+    while pending:
+        current = pending.pop()
+        yield current
+        for value in reversed(vars(current).values()):
+            if isinstance(value, Node):
+                pending.append(value)
+            elif isinstance(value, list):
+                pending += [item for item in reversed(value) if isinstance(item, Node)]
+
+
+# Expressions
+
+
+class Expression(Node):
+    pass
+
+
+class Invalid(Expression):
+    """Stands where the parser has already reported an error."""
+
+
+class Me(Expression):
+    pass
+
+
+@node
+class Literal(Expression):
+    value: int | float | str | bool | Money | None
+
+
+@node
+class Name(Expression):
+    name: str
+
+
+@node
+class Global(Expression):
+    name: str
+
+
+@node
+class Entity(Expression):
+    name: str
+
+
+@node
+class Field(Expression):
+    """`@name`: raw memory, in the runtime's dialect only."""
+
+    name: str
+
+
+@node
+class CardLiteral(Expression):
+    face: str
+    suit: str
+
+
+@node
+class CardSet(Expression):
+    cards: list[CardLiteral]
+    completed: bool
+
+
+@node
+class ListItem(Node):
+    value: Expression
+    condition: Expression | None
+
+
+@node
+class ListLiteral(Expression):
+    items: list[ListItem]
+
+
+@node
+class TupleLiteral(Expression):
+    items: list[Expression]
+    names: tuple[str, ...]
+
+
+@node
+class Pattern(Node):
+    """What a loop or `var` binds: one name, or one for each part of a tuple."""
+
+    names: list[Name]
+
+
+@node
+class Clause(Node):
+    pattern: Pattern
+    source: Expression
+    condition: Expression | None
+
+
+@node
+class Query(Expression):
+    """`value for x in xs where condition by key`. Without a value, it gives each `x`."""
+
+    value: Expression | None
+    clauses: list[Clause]
+    key: Expression | None
+
+
+@node
+class Range(Expression):
+    low: Expression
+    high: Expression
+
+
+@node
+class Unary(Expression):
+    operator: str
+    operand: Expression
+
+
+@node
+class Binary(Expression):
+    operator: str
+    left: Expression
+    right: Expression
+
+
+@node
+class Conditional(Expression):
+    condition: Expression
+    then: Expression
+    otherwise: Expression
+
+
+@node
+class Member(Expression):
+    holder: Expression
+    name: Name
+
+
+@node
+class Index(Expression):
+    sequence: Expression
+    index: Expression
+
+
+@node
+class Call(Expression):
+    name: Name
+    arguments: list[Expression]
+
+
+@node
+class MethodCall(Expression):
+    receiver: Expression
+    name: Name
+    arguments: list[Expression]
+
+
+# Statements
+
+
+class Statement(Node):
+    pass
+
+
+class Break(Statement):
+    pass
+
+
+class Continue(Statement):
+    pass
+
+
+@node
+class Block(Statement):
+    statements: list[Statement]
+
+
+@node
+class Declare(Statement):
+    pattern: Pattern
+    value: Expression | None
+
+
+@node
+class Assign(Statement):
+    target: Expression
+    operator: str | None
+    value: Expression
+
+
+@node
+class Move(Statement):
+    cards: Expression
+    destination: Expression
+    facing: str | None
+    position: Expression | None
+
+
+@node
+class Print(Statement):
+    value: Expression
+    audience: Expression | None
+
+
+@node
+class Read(Expression):
+    """`(int)`, `(double)`, `(string)` or `(bool)` after `<<`."""
+
+    type_name: str
+
+
+@node
+class Ask(Statement):
+    target: Expression | Pattern
+    options: Expression
+    how_many: Expression | None = None
+    condition: Expression | None = None
+    words: Expression | None = None
+    about: Expression | None = None
+    prompt: Expression | None = None
+    secret: bool = False
+
+    @property
+    def label(self) -> str:
+        """The name of the target."""
+        target = self.target
+        while isinstance(target, Index):
+            target = target.sequence
+        if isinstance(target, Pattern):
+            return "_".join(name.name for name in target.names)
+        named = target.name if isinstance(target, Member) else target
+        return named.name if isinstance(named, Name | Global) else ""
+
+
+@node
+class Record(Statement):
+    name: Name
+    value: Expression
+    weight: Expression | None = None
+    key: Expression | None = None
+    seat: Expression | None = None
+
+
+@node
+class Evaluate(Statement):
+    call: Expression
+
+
+@node
+class If(Statement):
+    condition: Expression
+    then: Statement
+    otherwise: Statement | None
+
+
+@node
+class Loop(Statement):
+    """`while`, `do` and `for`."""
+
+    body: Statement
+    condition: Expression | None
+    setup: list[Statement] = field(default_factory=list)
+    step: list[Statement] = field(default_factory=list)
+    tests_first: bool = True
+
+
+@node
+class Foreach(Statement):
+    pattern: Pattern
+    source: Expression
+    body: Statement
+
+
+@node
+class Case(Node):
+    label: Expression | None
+    body: Block
+
+
+@node
+class Switch(Statement):
+    subject: Expression
+    cases: list[Case]
+
+
+@node
+class Return(Statement):
+    value: Expression | None
+
+
+# Declarations
+
+
+class Declaration(Node):
+    pass
+
+
+@node
+class Import(Declaration):
+    target: str
+    is_file: bool
+
+
+@node
+class Function(Declaration):
+    """A function, a method, an operator, or a block such as `Start`."""
+
+    name: str
+    parameters: list[Name]
+    body: Block
+    entity: Entity | None = None
+    modifier: str | None = None
+
+
+@node
+class EntityDeclaration(Declaration):
+    name: str
+    size: Expression | None
+    traits: list[Name]
+    names: Expression | None
+    piles: list["EntityDeclaration"]
+
+
+@node
+class GlobalDeclaration(Declaration):
+    name: str
+    value: Expression
+
+
+@node
+class Parameter(Declaration):
+    name: str
+    size: Expression | None
+    default: Expression
+    allowed: Expression | None
+    description: str
+
+
+@node
+class Preset(Declaration):
+    name: str
+    description: str
+    values: list[GlobalDeclaration]
+
+
+@node
+class MarkDeclaration(Declaration):
+    """An entry of `Faces` or `Suits`."""
+
+    is_face: bool
+    name: str
+    number: Expression | None
+    attributes: TupleLiteral | None
+
+
+@node
+class Shown(Declaration):
+    name: str
+    is_global: bool
+    private: bool
+
+
+@node
+class Strategy(Declaration):
+    name: str
+    parent: Name | None
+    description: str
+    declarations: list[Declaration]
+
+
+@node
+class Property(Declaration):
+    """`key: value` in a `Table`, about the table, an entity or pile, or a decision's label."""
+
+    subject: Expression | None
+    key: str
+    value: Expression
+
+
+@node
+class Module(Node):
+    declarations: list[Declaration]
+    # Names in text that did not parse. Their absence is no news.
+    unread_names: set[str]
+
+    @property
+    def source(self) -> Source:
+        return self.span.source

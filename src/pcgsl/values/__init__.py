@@ -1,0 +1,1 @@
+"""Small value types that stand below everything else: cards, decks and money."""

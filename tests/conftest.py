@@ -1,0 +1,27 @@
+import os
+import tempfile
+from pathlib import Path
+
+import pytest
+
+import pcgsl
+
+# One cache for the whole run and for the commands that it starts, apart from the user's own.
+os.environ.setdefault("PCGSL_CACHE", str(Path(tempfile.gettempdir()) / "pcgsl-test-cache"))
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes a program to a file of its own, and gives the path."""
+
+    def write_program(source, name="game.pcgsl"):
+        path = tmp_path / name
+        path.write_text(source, encoding="utf-8")
+        return path
+
+    return write_program
+
+
+@pytest.fixture
+def load(write):
+    return lambda source, **parameters: pcgsl.load(write(source), **parameters)
