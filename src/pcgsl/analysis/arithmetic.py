@@ -42,7 +42,9 @@ def apply(body: Body, operator: str, left: ir.Value, right: ir.Value, nodes: Ope
         and (first := types.item_of(left.type))
         and (second := types.item_of(right.type))
     ):
-        item = merged("an item of this list", first, nodes[0] and nodes[0].span, second, body.span)
+        item = merged(
+            "an item of this list", first, nodes[0].span if nodes[0] else None, second, body.span
+        )
         start = convert(
             body, visible_pile(body, left), types.List(item if operator == "+" else first)
         )

@@ -62,7 +62,7 @@ def _function(body: Body, name: str) -> tree.Function | None:
     )
     if body.origin is Origin.GAME:
         return game or library
-    # A library is not upset by what a game hides, but it may call a function that the game supplies.
+    # What a game hides does not upset a library, but a library may call what the game supplies.
     return None if body.is_runtime else library or (None if name in BUILTINS else game)
 
 

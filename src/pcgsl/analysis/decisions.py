@@ -55,8 +55,9 @@ def _decide(body: Body, node: tree.Ask) -> ir.Value:
     about = body.values([node.about])[0] if node.about else NOTHING
     prompt = text_for_people(body, node.prompt) if node.prompt else NOTHING
     question = Question(node, seat, NOTHING, about)
+    index: ir.Value = NOTHING
     if isinstance(node.options, tree.Read) and node.options.type_name in READS:
-        index, answer = NOTHING, _open_read(body, question, node.options.type_name, prompt)
+        answer = _open_read(body, question, node.options.type_name, prompt)
     else:
         index, answer = _choice(body, question, prompt)
     if body.program.build.interactive:

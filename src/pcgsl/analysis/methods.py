@@ -23,7 +23,6 @@ from pcgsl.ir import types
 from pcgsl.ir.builder import FALSE, NOTHING
 from pcgsl.outline.entities import Kind
 from pcgsl.syntax import tree
-from pcgsl.syntax.diagnostics import MistakeError
 from pcgsl.text import did_you_mean
 
 # Each takes this many ints, and is this function of the runtime.

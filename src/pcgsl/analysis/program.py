@@ -77,7 +77,7 @@ class Program:
             node: tree.Name(node.target.span, node.label) for node in self.questions
         }
         self.records = list(dict.fromkeys(each.name.name for each in only(nodes, tree.Record)))
-        setters = [
+        setters: list[tree.Ask | tree.Assign] = [
             *self.questions,
             *(each for each in only(nodes, tree.Assign) if not each.operator),
         ]

@@ -1,4 +1,4 @@
-"""Queries, and the functions that consume one without building a list: sum, count, max and so on."""
+"""Queries, and the functions such as `sum` and `max` that consume one without building a list."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager

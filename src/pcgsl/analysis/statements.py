@@ -185,12 +185,12 @@ def _judge(body: Body, node: tree.Expression) -> None:
     """End the game if the verdict says so. The winners are evaluated only then."""
     if isinstance(node, tree.TupleLiteral) and len(node.items) == 2:
         with body.when(condition(body, node.items[0])), body.guard():
-            _finish(body, *solids(body, node.items[1]), node.items[1])
+            _finish(body, solids(body, node.items[1])[0], node.items[1])
     elif isinstance(node, tree.Conditional):
         holds = condition(body, node.condition)
-        for test, verdict in ((holds, node.then), (body.op("not", holds), node.otherwise)):
+        for test, branch in ((holds, node.then), (body.op("not", holds), node.otherwise)):
             with body.when(test), body.guard():
-                _judge(body, verdict)
+                _judge(body, branch)
     else:
         [verdict] = body.values([node])
         kind = types.bare(verdict.type)

@@ -125,7 +125,7 @@ def is_heard(program: Program, modifier: str, event: str) -> bool:
 
 
 def tell_answer(body: Body, question: Question, answer: ir.Value) -> None:
-    """Every seat hears an answer, unless it is secret or names a card that the seat does not know."""
+    """Every seat hears an answer, unless it is secret or names a card unknown to the seat."""
     node = question.node
     if not is_heard(body.program, "answer", node.label):
         return

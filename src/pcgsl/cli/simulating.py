@@ -85,7 +85,6 @@ def _report(simulation: "Simulation", as_json: bool) -> None:
 
         print_results(simulation.game.name, results)
     if results.first_unfinished is not None:
-        remark(
-            f"pcgsl: warning: {plural(results.unfinished, 'game')} reached a limit, and the figures "
-            f"leave them out\n  replay the first: {simulation.replay_command(results.first_unfinished)}"
-        )
+        left_out = plural(results.unfinished, "game")
+        remark(f"pcgsl: warning: the figures leave out {left_out} that reached a limit")
+        remark(f"  replay the first: {simulation.replay_command(results.first_unfinished)}")

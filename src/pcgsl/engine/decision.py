@@ -96,7 +96,7 @@ class Decision:
             if (
                 self.reads == "double"
                 and isinstance(answer, Real)
-                and abs(answer) <= sys.float_info.max
+                and -sys.float_info.max <= float(answer) <= sys.float_info.max
             ):
                 return float(answer)
         raise self.illegal(answer)

@@ -10,6 +10,9 @@ from pcgsl.ir.types import is_counted
 
 
 def count_references(function: ir.Function) -> None:
+    results = [each.result for each in function if each.result]
+    if not any(is_counted(each.type) for each in (*function.parameters, *results)):
+        return
     borrowed = _borrowed_registers(function)
     liveness = Liveness(function, lambda each: is_counted(each.type) and each not in borrowed)
     for block in list(function.blocks):

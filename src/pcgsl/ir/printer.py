@@ -49,7 +49,7 @@ class _Printer:
 
     def _address(self, address: ir.Address) -> str:
         field = address.field
-        indices = address[1 : 3 if field.region is ir.Region.ARENA else 2]
+        indices = [address.position, *[address.item] * (field.region is ir.Region.ARENA)]
         return f"{field.name}[{self._values(indices)}]"
 
     def _instruction(self, instruction: ir.Instruction) -> str:

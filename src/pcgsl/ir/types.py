@@ -198,6 +198,7 @@ def words_of(type_: Type) -> tuple[Type, ...]:
     return (type_,) if type_ in (BOOL, DOUBLE, STRING) else (INT,)
 
 
+@cache
 def is_counted(type_: Type) -> bool:
     return STRING in words_of(type_)
 

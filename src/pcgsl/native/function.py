@@ -16,7 +16,12 @@ from pcgsl.ir.calls import suspends
 from pcgsl.ir.liveness import Liveness
 from pcgsl.native.layout import Layout, stride
 
-_ATTRIBUTES = {"inline": "alwaysinline", "rare": "cold noinline", "outlined": "noinline"}
+_ATTRIBUTES = {
+    "inline": "alwaysinline",
+    "rare": "cold noinline",
+    "outlined": "noinline",
+    "export": "noinline",
+}
 _LIKELY = ", !prof !1"
 
 

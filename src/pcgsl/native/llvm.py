@@ -14,9 +14,6 @@ from llvmlite import binding
 
 from pcgsl.errors import Error
 
-# Checks and their traces make a small function look large to the inliner.
-_INLINE_THRESHOLD = 600
-
 # LLVM's global context is not safe to share between threads.
 _lock = threading.RLock()
 _library_numbers = itertools.count()
@@ -72,7 +69,6 @@ def _optimize(module: Any, machine: Any) -> None:
     options = binding.create_pipeline_tuning_options(speed_level=2)
     options.loop_unrolling = options.loop_vectorization = options.slp_vectorization = False
     options.loop_interleaving = False
-    options.inlining_threshold = _INLINE_THRESHOLD
     builder = binding.create_pass_builder(machine, options)
     builder.getModulePassManager().run(module, builder)
 
@@ -109,7 +105,8 @@ def symbols() -> dict[str, int]:
         libraries = [ctypes.CDLL(None), ctypes.CDLL(getattr(math, "__file__", None))]
     functions = {"pcgsl_format_double": _format_double}
     for name in ("memmove", "memcpy", "memset", "bzero", "__chkstk", *_MATHS):
-        functions |= {name: getattr(each, name) for each in libraries if hasattr(each, name)}
+        if library := next((each for each in libraries if hasattr(each, name)), None):
+            functions[name] = getattr(library, name)
     return {name: ctypes.cast(each, ctypes.c_void_p).value or 0 for name, each in functions.items()}
 
 

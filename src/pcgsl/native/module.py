@@ -8,7 +8,9 @@ from pcgsl.runtime.protocol import TRACE_LENGTH
 
 # Both run only on the way out of a game, and are kept out of line so that checks stay small.
 _HELPERS = """
-define internal void @fail(ptr %ws, i64 %status, i64 %site, i64 %a, i64 %b, i64 %c) cold noinline nounwind {{
+attributes #0 = {{ cold noinline nounwind }}
+
+define internal void @fail(ptr %ws, i64 %status, i64 %site, i64 %a, i64 %b, i64 %c) #0 {{
   %status.p = getelementptr i8, ptr %ws, i64 {status}
   store i64 %status, ptr %status.p
   %site.p = getelementptr i8, ptr %ws, i64 {faultSite}
@@ -22,7 +24,7 @@ define internal void @fail(ptr %ws, i64 %status, i64 %site, i64 %a, i64 %b, i64 
   ret void
 }}
 
-define internal void @trace(ptr %ws, i64 %site) cold noinline nounwind {{
+define internal void @trace(ptr %ws, i64 %site) #0 {{
   %length.p = getelementptr i8, ptr %ws, i64 {traceLength}
   %length = load i64, ptr %length.p
   %longer = add i64 %length, 1
@@ -51,7 +53,8 @@ def write_module(module: ir.Module) -> tuple[str, Layout, list[ir.Site | None]]:
     parts += [FunctionWriter(shared, function).write() for function in module.functions]
     parts += [
         f"define void @pcgsl_{name}(ptr %ws) nounwind {{\n"
-        f"  call fastcc {shared.result_type(function)} {shared.name(function)}(ptr %ws)\n  ret void\n}}"
+        f"call fastcc {shared.result_type(function)} {shared.name(function)}(ptr %ws)\n"
+        "ret void\n}"
         for name, function in module.exports.items()
     ]
     parts.append('!0 = !{!"pcgsl"}\n!1 = !{!"branch_weights", i32 2000, i32 1}')
@@ -66,4 +69,4 @@ def _table(shared: Shared, field: ir.Field) -> str:
     kind = "double" if field.type is DOUBLE else f"i{8 * field.width}"
     values = [literal(kind, value) for value in field.values or [0]]
     items = ", ".join(f"{kind} {value}" for value in values)
-    return f"{shared.table_name(field)} = private unnamed_addr constant [{len(values)} x {kind}] [{items}]"
+    return f"{shared.table_name(field)} = private constant [{len(values)} x {kind}] [{items}]"

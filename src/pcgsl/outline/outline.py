@@ -51,7 +51,7 @@ class Outline:
         )
         self.entities = number_entities(self.kinds)
         self.cards = find_cards(self.block("Start"), self.kinds, shaping, self.diagnostics)
-        # Those that shape the state, and those that only pick a branch, become constants in the code.
+        # Those that shape the state or only pick a branch become constants in the code.
         self.compiled_in = {
             name: parameter.value
             for name, parameter in self.parameters.items()

@@ -75,10 +75,12 @@ def misfits(outline: Outline) -> Iterator[Diagnostic]:
         if isinstance(subject, tree.Name) and subject.name not in labels:
             hint = did_you_mean(subject.name, labels)
             yield Diagnostic(subject.span, f"there is no decision called `{subject.name}`", hint)
-        elif subject and not isinstance(subject, tree.Name):
-            if isinstance(subject, tree.Index) or not kind_named(subject, outline.kinds):
-                hint = "name a whole declaration, as in `$player` or `$player.hand`"
-                yield Diagnostic(subject.span, f"there is no entity `{subject.span.brief}`", hint)
+        elif isinstance(subject, tree.Index) or (
+            isinstance(subject, tree.Entity | tree.Member)
+            and not kind_named(subject, outline.kinds)
+        ):
+            hint = "name a whole declaration, as in `$player` or `$player.hand`"
+            yield Diagnostic(subject.span, f"there is no entity `{subject.span.brief}`", hint)
         if spec is None:
             hint = did_you_mean(node.key, _specs(node)) or f"there are {listing(_specs(node))}"
             yield Diagnostic(node.span, f"there is no property `{node.key}` here", hint)

@@ -16,7 +16,7 @@ from pcgsl.syntax.source import Origin, Source
 
 @cache
 def functions() -> dict[str, tree.Function]:
-    found = {}
+    found: dict[str, tree.Function] = {}
     for path in sorted(Path(__file__).parent.glob("*.pcgsl")):
         source = Source(f"<runtime>/{path.name}", path.read_text("utf-8"), Origin.RUNTIME)
         module, diagnostics = parse(source)

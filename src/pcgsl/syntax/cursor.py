@@ -143,7 +143,7 @@ class Cursor:
         belong outside, which means that the `}` is missing.
         """
         opener = self.expect("{", purpose)
-        items = []
+        items: list[T] = []
         while not self.at("}"):
             if self.at("end") or outgrown():
                 self._report_missing_brace(opener)

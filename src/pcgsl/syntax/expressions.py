@@ -217,14 +217,13 @@ class ExpressionParser(Cursor):
         Without `for`, `where` or `by`, `x in xs` is the plain test.
         """
         start, position = self.token.span, self.position
-        value: tree.Expression | None = self.expression()
-        if not self.accept("for"):
-            assert value is not None
-            if not (self.token.text in ("where", "by") and isinstance(value, tree.Binary)):
-                return value
-            value, clauses = None, [self._as_clause(value, position)]
+        head = self.expression()
+        if self.accept("for"):
+            value, clauses = head, [self._clause()]
+        elif self.token.text in ("where", "by") and isinstance(head, tree.Binary):
+            value, clauses = None, [self._as_clause(head, position)]
         else:
-            clauses = [self._clause()]
+            return head
         while value and self.accept("for"):
             clauses.append(self._clause())
         key = self.expression() if self.accept_more("by") else None

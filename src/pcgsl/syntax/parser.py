@@ -7,7 +7,7 @@ from pcgsl.syntax import tree
 from pcgsl.syntax.diagnostics import Diagnostic, MistakeError
 from pcgsl.syntax.expressions import ABOVE_COMPARISON
 from pcgsl.syntax.source import Origin, Source, Span
-from pcgsl.syntax.statements import BLOCK_NAMES, StatementParser
+from pcgsl.syntax.statements import BLOCK_NAMES, CORE_BLOCKS, StatementParser
 from pcgsl.text import did_you_mean
 
 T = TypeVar("T")
@@ -114,7 +114,7 @@ class Parser(StatementParser):
     ) -> tree.Function:
         """function = ("$" name ".")? name "(" (name ",")* ")" block"""
         name = self.name("the function's name")
-        if name.name in BLOCK_NAMES[:5] and not entity:
+        if name.name in CORE_BLOCKS and not entity:
             hint = f"write `{name.name} {{ ... }}`"
             raise MistakeError(name.span, f"`{name.name}` is a block, and takes no `()`", hint)
         opener = self.expect("(", "and the parameters", "statements go inside a block")
@@ -190,10 +190,11 @@ class Parser(StatementParser):
         """mark = name attributes? ("<-" expression)?"""
         name, attributes = self.name("a name"), None
         if opener := self.accept_more("("):
-            attributes = self.parenthesised(opener)
-            if not (isinstance(attributes, tree.TupleLiteral) and attributes.names):
+            given = self.parenthesised(opener)
+            if not (isinstance(given, tree.TupleLiteral) and given.names):
                 hint = 'write them like `(short: "R", points: 20)`'
-                raise MistakeError(attributes.span, "attributes need names", hint)
+                raise MistakeError(given.span, "attributes need names", hint)
+            attributes = given
         number = self.expression() if self.accept_more("<-") else None
         return tree.MarkDeclaration(name.span, is_face, name.name, number, attributes)
 

@@ -5,8 +5,8 @@ from pcgsl.syntax.diagnostics import MistakeError
 from pcgsl.syntax.expressions import ExpressionParser
 from pcgsl.syntax.source import Span
 
-BLOCK_NAMES = ("CardEntities", "Globals", "Start", "PlayOrder", "WinningCondition")
-BLOCK_NAMES += ("Params", "Faces", "Suits", "Shown", "Table")
+CORE_BLOCKS = ("CardEntities", "Globals", "Start", "PlayOrder", "WinningCondition")
+BLOCK_NAMES = (*CORE_BLOCKS, "Params", "Faces", "Suits", "Shown", "Table")
 
 _READS = ("int", "double", "string", "bool")
 _UPDATES = ("+=", "-=", "*=", "/=", "%=")

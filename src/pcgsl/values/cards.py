@@ -116,7 +116,7 @@ class Deck:
 
     @cached_property
     def _spellings(self) -> Mapping[str, Card]:
-        spellings = {}
+        spellings: dict[str, Card] = {}
         suitless = [self.card(face) for face in (JOKER, *self.faces)]
         for card in (*suitless, *self):
             faces = [card.face.name, card.face.short, *("T" if card.face.short == "10" else "")]
