@@ -1,0 +1,1 @@
+"""The table for every game: its model, its presenter, and what passes between that and a view."""

@@ -1,0 +1,224 @@
+"""What the presenter has a view show. It is all plain data, already worded and already masked.
+
+Text is one line unless said otherwise, and holds no control codes. It may hold anything else that
+a game or a person wrote, so a view must never read it as markup.
+"""
+
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from pcgsl.table.intents import Intent
+from pcgsl.values.cards import Card
+
+Layout = Literal["ring", "arc", "rows"]
+Style = Literal["fan", "stack", "row", "column", "trick"]
+Tone = Literal["plain", "good", "bad"]
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    intent: Intent
+    # One character, or "enter", "escape", "space", "left" or "right".
+    key: str | None = None
+    is_marked: bool = False  # The hint points at it, or what it toggles is on.
+
+
+@dataclass(frozen=True)
+class Amount:
+    text: str  # "$1,250" or "40".
+    units: float  # For drawing chips: dollars, or the number itself.
+
+
+@dataclass(frozen=True)
+class CardSpot:
+    card: Card | None  # None shows the back.
+    is_private: bool = False  # It lies face down, and only this viewer may look at it.
+    intent: Intent | None = None  # If it can be picked.
+    is_selected: bool = False
+    is_hinted: bool = False
+    played_by: int | None = None  # The `Place.number` of the seat that it came from.
+
+
+@dataclass(frozen=True)
+class Pile:
+    """Styles: a fan overlaps sideways and a column downwards; a row does not overlap; a stack shows
+    its top card and its count; a trick lays each card toward the seat that played it.
+    """
+
+    key: int  # The same from one screen to the next.
+    label: str  # May be empty.
+    style: Style
+    cards: tuple[CardSpot, ...]  # Bottom first. Of a stack, only the top one.
+    count: int
+    badge: str = ""  # Such as a hand's total.
+    banner: str = ""  # Such as "Bust", to be shown large.
+    tone: Tone = "plain"  # Of the banner.
+    bet: Amount | None = None
+    is_current: bool = False  # The decision is about it.
+
+
+@dataclass(frozen=True)
+class Place:
+    """A seat at the table."""
+
+    number: int
+    name: str
+    agent: str  # The AI's name; empty for a person.
+    piles: tuple[Pile, ...]  # Side by side. There may be none.
+    bank: Amount | None = None
+    bet: Amount | None = None
+    badge: str = ""
+    banner: str = ""
+    tone: Tone = "plain"
+    notes: tuple[str, ...] = ()  # Such as "drinks 3".
+    said: str = ""  # Its latest public answer.
+    is_to_act: bool = False
+    is_viewer: bool = False  # The table is drawn as this seat sees it.
+    is_active: bool = True  # False once it has folded or left.
+
+
+@dataclass(frozen=True)
+class Flight:
+    """A card that has just moved, between piles that need not be on the screen.
+
+    A pile that is not drawn stands for its seat, or with none for the middle of the table.
+    """
+
+    source: int  # A `Pile.key`.
+    source_seat: int | None
+    target: int
+    target_seat: int | None
+    position: int  # In the target's cards.
+    card: Card | None
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A field to type in. Enter raises `Command.SUBMIT`, and each edit raises `Type`."""
+
+    text: str
+    # For a number, keys that no number holds still go to the buttons.
+    is_number: bool
+    # With bounds there is a slider, and the up and down keys raise `Nudge`.
+    bounds: tuple[str, str] | None = None
+    share: float = 0.0
+    is_fresh: bool = True  # The text is only a proposal, which the first key typed replaces.
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """A person's decision. Cards that can be picked carry their own intents, where they lie."""
+
+    text: str
+    buttons: tuple[Button, ...] = ()  # Usually a few, but there can be hundreds.
+    grid: tuple[
+        tuple[Button | None, ...], ...
+    ] = ()  # Such as bids, with a gap where one is illegal.
+    cards: tuple[CardSpot, ...] = ()  # Those on offer that are not to be seen on the table.
+    entry: Entry | None = None
+
+
+@dataclass(frozen=True)
+class Notice:
+    """An overlay of text: the rules, an error, or a request to hand over the screen."""
+
+    title: str
+    text: str  # Many lines, to be wrapped and scrolled. Blank lines part paragraphs.
+    buttons: tuple[Button, ...]
+    hides_table: bool = False
+    is_verbatim: bool = False  # Its columns line up, as in an error's excerpt.
+
+
+@dataclass(frozen=True)
+class Standing:
+    name: str
+    agent: str
+    result: str
+    is_winner: bool
+    course: tuple[float, ...]  # Its bank or payoff, round by round. All have one length.
+
+
+@dataclass(frozen=True)
+class Results:
+    title: str
+    standings: tuple[Standing, ...]  # The best first.
+    chart_title: str  # Empty if there is nothing to chart.
+    unit: str  # Goes before each figure on the chart's axis: "$" or "".
+    footer: str
+    buttons: tuple[Button, ...]
+
+
+@dataclass(frozen=True)
+class TableScreen:
+    """Layouts: in an arc, `head` (a dealer) is at the top and the seats curve along the bottom, in
+    order from left to right. In a ring, the first seat is at the bottom and the others follow
+    clockwise. With rows, as in a solitaire, the piles fill the table and the seats keep to its edge.
+    """
+
+    title: str
+    layout: Layout
+    places: tuple[Place, ...]
+    head: tuple[Pile, ...]
+    center: tuple[tuple[Pile, ...], ...]  # In rows.
+    side: tuple[Pile, ...]  # Out of the way: a stock, the discards.
+    motto: str  # Printed on the felt.
+    status: str
+    pot: Amount | None
+    flights: tuple[Flight, ...]  # The piles are shown as they are after these.
+    flight_seconds: float
+    log: tuple[str, ...]  # The latest lines, oldest first.
+    message: str  # A hint, or why an answer was refused.
+    message_tone: Tone
+    prompt: Prompt | None
+    tools: tuple[Button, ...]  # Rules, hint, undo and so on.
+    overlay: Notice | Results | None = None  # While there is one, only its buttons count.
+
+
+@dataclass(frozen=True)
+class Field:
+    key: str
+    label: str
+    text: str
+    choices: tuple[str, ...] = ()  # With none, it is typed.
+    help: str = ""
+    error: str = ""
+
+
+@dataclass(frozen=True)
+class SetupScreen:
+    title: str
+    summary: str
+    settings: tuple[Field, ...]
+    seats: tuple[tuple[Field, ...], ...]  # A row for each, all with the same labels.
+    error: str
+    buttons: tuple[Button, ...]
+
+
+@dataclass(frozen=True)
+class PickerScreen:
+    games: tuple[tuple[Button, str], ...]  # Each with its summary.
+    buttons: tuple[Button, ...]
+
+
+Screen = PickerScreen | SetupScreen | TableScreen
+
+
+class View(Protocol):
+    def show(self, screen: Screen) -> None: ...
+
+    def wake_after(self, seconds: float) -> None:
+        """Call the presenter's `wake` once, so much later. This replaces an earlier request."""
+
+    def close(self) -> None: ...
+
+
+class Listener(Protocol):
+    """The presenter, as a view knows it."""
+
+    def attach(self, view: View) -> None:
+        """Called once, when the view is ready to show a screen."""
+
+    def handle(self, intent: Intent) -> None: ...
+
+    def wake(self) -> None: ...
