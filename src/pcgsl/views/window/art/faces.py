@@ -15,7 +15,8 @@ from pcgsl.views.window.art.symbols import SUIT_SYMBOLS, has_shape
 
 Design = FrenchCard | JokerCard | ColorCard | TitledCard
 
-_LONGEST_MARK = 3
+_LONGEST_MARK = 3  # In a corner or on a medal.
+_LONGEST_WORD = 7  # Across a field of colour.
 
 
 def card_face(card: Card, width: int) -> pygame.Surface:
@@ -70,12 +71,12 @@ def _design_from(
     if suit and color is None:
         color = named_color(suit_name)
     suit_mark = suit_symbol or _sign(suit_short)[:2]
-    if text or len(mark) > _LONGEST_MARK:
-        index = min(mark, _sign(short) or mark, key=len)
-        index = index if len(index) <= _LONGEST_MARK else index[0]
+    index = min(mark, _sign(short) or mark, key=len)
+    index = index if len(index) <= _LONGEST_MARK else index[0]
+    if text or len(mark) > _LONGEST_WORD:
         emblem = mark if len(mark) <= _LONGEST_MARK else index
         return TitledCard(clipped(title, 20), index, emblem, suit_mark, text, color or NAVY)
-    return ColorCard(mark, suit_mark, color)
+    return ColorCard(mark, index, suit_mark, color)
 
 
 def _sign(text: str) -> str:

@@ -11,20 +11,19 @@ from pcgsl.views.window.art.symbols import draw_symbol
 
 
 def _pairs(*rows: float) -> tuple[Point, ...]:
-    return tuple((x, y) for y in rows for x in (-16, 16))
+    return tuple((x, y) for y in rows for x in (-15.5, 15.5))
 
 
 _PIPS: Mapping[str, tuple[Point, ...]] = {
-    "1": ((0, 0),),
-    "2": ((0, -40), (0, 40)),
-    "3": ((0, -40), (0, 0), (0, 40)),
-    "4": _pairs(-40, 40),
-    "5": (*_pairs(-40, 40), (0, 0)),
-    "6": _pairs(-40, 0, 40),
-    "7": (*_pairs(-40, 0, 40), (0, -20)),
-    "8": (*_pairs(-40, 0, 40), (0, -20), (0, 20)),
-    "9": (*_pairs(-44, -15, 15, 44), (0, 0)),
-    "10": (*_pairs(-44, -15, 15, 44), (0, -29.5), (0, 29.5)),
+    "2": ((0, -44), (0, 44)),
+    "3": ((0, -44), (0, 0), (0, 44)),
+    "4": _pairs(-44, 44),
+    "5": (*_pairs(-44, 44), (0, 0)),
+    "6": _pairs(-44, 0, 44),
+    "7": (*_pairs(-44, 0, 44), (0, -22)),
+    "8": (*_pairs(-44, 0, 44), (0, -22), (0, 22)),
+    "9": (*_pairs(-45, -15, 15, 45), (0, 0)),
+    "10": (*_pairs(-45, -15, 15, 45), (0, -30), (0, 30)),
 }
 
 
@@ -46,16 +45,16 @@ class FrenchCard:
             pips = _PIPS[self.rank]
             for x, y in pips:
                 pip = pen.at(x, y, turn=180 if y > 0 else 0)
-                draw_symbol(pip, self.suit, 20 if len(pips) > 8 else 22, self.ink)
+                draw_symbol(pip, self.suit, 19 if len(pips) > 6 else 22, self.ink)
         else:
             pen.stroke(arc(33), OLD_GOLD, 0.8)
             draw_label(pen.at(0, -11), self.rank, 38, 22, self.ink)
             draw_symbol(pen.at(0, 16), self.suit, 22, self.ink)
         for end in pen.both_ends():
-            draw_label(end.at(-36.5, -55.5), self.rank, 20, 18, self.ink)
-            draw_symbol(end.at(-37.5, -35.5), self.suit, 15, self.ink)
-            # Again at the right, for a column of cards that shows only their tops.
-            draw_symbol(end.at(39, -58.5), self.suit, 11, self.ink)
+            draw_label(end.at(-36.5, -55), self.rank, 19, 18, self.ink)
+            draw_symbol(end.at(-37, -34.5), self.suit, 15, self.ink)
+            if self.rank not in _PIPS:  # No pip gives the suit away when only the top shows.
+                draw_symbol(end.at(34.5, -55), self.suit, 13, self.ink)
 
     def _draw_ace_of_spades(self, pen: Pen) -> None:
         for step in range(72):

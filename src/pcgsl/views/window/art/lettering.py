@@ -54,7 +54,7 @@ def _line(text: str, width: int, height: int, color: Rgb) -> pygame.Surface:
     line = font.render(text, True, color) if font.size(text)[0] else pygame.Surface((0, 0))
     inked = line.get_bounding_rect()
     # Centre on the capitals, so that Q's tail does not lift it above its neighbours.
-    middle = font.get_ascent() - round(font.point_size * _CAPITAL_SHARE / 2)
+    middle = font.render("H", True, color).get_bounding_rect().centery
     reach = max(middle, line.height - middle)
     centered = pygame.Surface((inked.width, 2 * reach), pygame.SRCALPHA)
     centered.fill((*color, 0))

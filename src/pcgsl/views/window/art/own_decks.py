@@ -27,6 +27,7 @@ class ColorCard:
     """A big mark on a field of colour. A card with no colour is wild, and shows four."""
 
     mark: str
+    index: str
     suit_mark: str
     color: Rgb | None
 
@@ -44,14 +45,14 @@ class ColorCard:
             self._draw_wild(pen, diamond)
         ink = BLACK if is_light(field) else WHITE
         for end in pen.both_ends():
-            draw_label(end.at(-35.5, -54), self.mark, 18, 15, ink)
-            draw_label(end.at(-35.5, -37), self.suit_mark, 14, 9, ink)
+            draw_label(end.at(-35, -54), self.index, 16.5, 15, ink)
+            draw_label(end.at(-35, -37), self.suit_mark, 14, 9, ink)
             # Again at the right, for a column of cards that shows only their tops.
             draw_label(end.at(36, -56), self.suit_mark, 13, 9, ink)
             if not self.color:
                 for quarter, color in enumerate((RED, BLUE, YELLOW, GREEN)):
                     x, y = polar(3.8, 90 * quarter - 90)
-                    end.dot(x - 35.5, y - 35, 2.5, color)
+                    end.dot(x - 35, y - 35, 2.5, color)
 
     def _draw_wild(self, pen: Pen, diamond: Pen) -> None:
         for quarter, color in enumerate((YELLOW, GREEN, RED, BLUE)):
@@ -59,7 +60,7 @@ class ColorCard:
             diamond.at(0, 0, turn=90 * quarter).fill([*wedge, (0.7, 29)], color)
         pen.dot(0, 0, 21, PAPER)
         pen.dot(0, 0, 19.3, _CHARCOAL)
-        draw_label(pen, self.mark, 28, 19, WHITE)
+        draw_label(pen, self.mark, 30, 19, WHITE)
 
 
 @dataclass(frozen=True)
@@ -77,8 +78,8 @@ class TitledCard:
         deep = mix(on_paper(self.color), BLACK, 0.5)
         ink = BLACK if is_light(self.color) else WHITE
         pen.panel(92, 132, 4.5, mix(self.color, WHITE, 0.08), mix(self.color, BLACK, 0.35))
-        draw_label(pen.at(-35.5, -54), self.index, 18, 15, ink)
-        draw_label(pen.at(-35.5, -37), self.suit_mark, 14, 9, ink)
+        draw_label(pen.at(-35, -54), self.index, 16.5, 15, ink)
+        draw_label(pen.at(-35, -37), self.suit_mark, 14, 9, ink)
         draw_label(pen.at(36, -56), self.suit_mark, 13, 9, ink)
         self._draw_medal(pen.at(0, -37, 0.82) if self.text else pen.at(0, -8, 1.2))
         banner = pen.at(0, -2 if self.text else 44)
