@@ -51,6 +51,15 @@ def _range(body: Body, node: tree.Range) -> ir.Value:
         if end.type not in (*types.INTEGERS, types.MONEY):
             raise mismatch(part, "an int, a face, a suit or money", end)
     item = merged("this range", low.type, node.low.span, high.type, node.high.span)
+    deck = body.outline.deck
+    marks = deck.faces if item is types.FACE else deck.suits if item is types.SUIT else ()
+    if marks and marks[-1].number - marks[0].number >= len(marks):
+        # Their numbers have gaps, which name nothing.
+        values = [ir.Const(item, mark.number) for mark in marks]
+        count = body.op("+", body.op("-", high, low), integer(1))
+        count = body.op("select", body.op("<=", low, high), count, integer(0))
+        wanted = [body.op("unsignedLess", body.op("-", at, low), count) for at in values]
+        return list_of(body, values, [node] * len(values), wanted)
 
     def size() -> ir.Value:
         failure = f"the range `{node.span.brief}` is too large"
