@@ -169,6 +169,9 @@ def _cards_of(node: tree.Expression, constants: Constants) -> list[Card]:
         case tree.Call(name=tree.Name(name="deck"), arguments=[count]):
             return copies(list(deck), count)
         case tree.Call(name=tree.Name(name="jokers"), arguments=[count]):
+            if twin := next((face for face in deck.faces if face.number == JOKER.number), None):
+                message = f"a joker's face counts {JOKER.number}, and so does `{twin}`"
+                raise MistakeError(node.span, message, "give the jokers a face of your own")
             return copies([deck.card(JOKER)], count)
         case tree.Call(name=tree.Name(name="cards"), arguments=[faces, *rest]) if len(rest) <= 2:
             suits = _marks(rest[0], Suit, constants) if rest else deck.suits

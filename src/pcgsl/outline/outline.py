@@ -91,6 +91,13 @@ class Outline:
             yield strategy
             name = strategy.parent.name if strategy.parent else ""
 
+    def decides(self, strategy: str, label: str) -> bool:
+        """Whether the strategy has a handler for these decisions, or leaves them to chance."""
+        own = (
+            each for kin in self.lineage(strategy) for each in only(kin.declarations, tree.Function)
+        )
+        return any((each.modifier, each.name) == ("choose", label) for each in own)
+
     def strategy_parameters(
         self, name: str, settings: Mapping[str, object]
     ) -> dict[str, Parameter]:
@@ -108,7 +115,7 @@ class Outline:
         presets = {
             name: self._preset_values(preset, names) for name, preset in self.presets.items()
         }
-        if PRESET_SETTING not in settings or PRESET_SETTING in names or not presets:
+        if PRESET_SETTING not in settings or PRESET_SETTING in names or self.diagnostics:
             return settings
         rest = dict(settings)
         chosen = str(rest.pop(PRESET_SETTING))
@@ -126,6 +133,11 @@ class Outline:
                 values[entry.name] = Constants(self.deck, {}).value(entry.value)
             except MistakeError as mistake:
                 self.diagnostics.append(mistake.diagnostic)
+        try:
+            if values:
+                settle(self.all(tree.Parameter), values, Constants(self.deck, {}), [])
+        except UsageError as error:
+            self.diagnostics.append(Diagnostic(preset.span, str(error)))
         return values
 
     def _check_strategies(self) -> None:
