@@ -102,6 +102,15 @@ class Decision:
         raise self.illegal(answer)
 
 
+def _numbered(value: Any, seats: int, positions: dict[int, int]) -> Any:
+    """Like `plain`, but unknown cards are told apart, by the order in which they first appear."""
+    if isinstance(value, Piece) and not value.known_to & seats:
+        return Unseen(positions.setdefault(value.serial, len(positions) + 1))
+    if type(value) is tuple:
+        return tuple(_numbered(item, seats, positions) for item in value)
+    return plain(value, seats)
+
+
 def decision_from(parts: list[Any], facts: Facts, deck: Deck) -> Decision:
     """Read a `QUESTION` event as its own seat sees it."""
     number, entity, offered, sizes, words, about, prompt = parts
@@ -111,6 +120,8 @@ def decision_from(parts: list[Any], facts: Facts, deck: Deck) -> Decision:
         values = tuple(
             Unseen(at) if isinstance(each, Unseen) else each for at, each in enumerate(values, 1)
         )
+    elif type(offered) is tuple:
+        values = _numbered(offered, 1 << seat, {})
     if sizes:
         values = Subsets(
             values, range(max(sizes.numbers.start, 0), min(sizes.numbers.stop, len(values) + 1))
