@@ -6,6 +6,7 @@ from typing import Any
 
 from pcgsl.engine.faults import GameError, fault
 from pcgsl.engine.machine import Dealing, Machine, deal
+from pcgsl.errors import DataError
 from pcgsl.ir.nodes import Status
 from pcgsl.lab.statistics import Sums
 from pcgsl.runtime.protocol import MAX_KEYS, Column, record_row
@@ -31,6 +32,9 @@ class Totals:
                 self.rows[name].add(sums)
             else:
                 self.rows[name] = sums
+        # The runtime counts only the keys of the games at hand.
+        if len(self.rows) > MAX_KEYS and sum(len(name) > 1 for name in self.rows) > MAX_KEYS:
+            raise DataError(f"the records have more than {MAX_KEYS:,} different keys")
 
 
 class GameFailedError(Exception):
