@@ -1,0 +1,47 @@
+"""Painting who sits at a seat, and what they have and say."""
+
+from pcgsl.views.window import theme
+from pcgsl.views.window.canvas import Canvas, around
+from pcgsl.views.window.layouts import Seat
+from pcgsl.views.window.piles import paint_banner, paint_stake
+
+
+def paint_seat(canvas: Canvas, seat: Seat, shows_banner: bool) -> None:
+    place, plate = seat.place, seat.plate
+    if place.bet:
+        paint_stake(canvas, place.bet, seat.stake, 130)
+    if place.is_to_act:
+        canvas.glow(plate, theme.faded(theme.GOLD, 200), 10, 14)
+        canvas.box(plate, theme.mix(theme.PANEL, theme.GOLD, 0.12), 10, theme.GOLD, 2)
+    else:
+        canvas.glow(plate.move(0, 3), (0, 0, 0, 150), 10, 10)
+        edge = theme.mix(theme.EDGE, theme.GOLD, 0.45) if place.is_viewer else theme.EDGE
+        canvas.box(plate, theme.PANEL, 10, edge)
+
+    inner = plate.inflate(-20, 0)
+    upper, lower = plate.y + 16, plate.y + 35
+    bright = theme.TEXT if place.is_active else theme.FAINT
+    gold = theme.GOLD if place.is_active else theme.FAINT
+    # The figures come first, and the name has the room that is left.
+    figures = [each for each in (place.bank and place.bank.text, place.badge) if each]
+    taken = [0.0, 0.0]
+    for line, (figure, y) in enumerate(zip(figures, (upper, lower), strict=False)):
+        color, size = (bright, 13) if line else (gold, 16)
+        at = (inner.right, y)
+        taken[line] = 8 + canvas.text(figure, at, size, color, "bold", "right", inner.w * 0.55, 11)
+    details = " · ".join(filter(None, (place.agent, *place.notes)))
+    details = details or ("you" if place.is_viewer else "")
+    at = (inner.x, upper if details or figures else plate.centery)
+    canvas.text(place.name, at, 16, bright, "bold", room=inner.w - taken[0], smallest=13)
+    muted = theme.MUTED if place.is_active else theme.FAINT
+    canvas.text(details, (inner.x, lower), 13, muted, room=inner.w - taken[1], smallest=10)
+
+    if place.said:
+        width = min(plate.w - 20, canvas.measure(place.said, 13, "bold") + 16)
+        center = (plate.right - 8 - width / 2, plate.bottom + 3)
+        canvas.pill(place.said, center, 13, theme.PAPER, theme.INK, width)
+    if place.banner and shows_banner:
+        outlines = [hand.outline for hand in seat.hands if hand.slots]
+        over = outlines[0].unionall(outlines) if outlines else around(seat.stake, 0, 0)
+        center = (over.centerx, over.centery + over.h * 0.2)
+        paint_banner(canvas, place.banner, place.tone, center, plate.w + 10)

@@ -1,0 +1,184 @@
+"""Where the cards of piles lie, given the room that there is."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from pygame import FRect
+
+from pcgsl.table.screens import Pile
+from pcgsl.views.window.art import CARD_ASPECT
+from pcgsl.views.window.canvas import Point, around
+
+CAPTION = 22  # The height of a pile's label.
+STAKE = 54  # The height of a bet.
+_NARROWEST = 20
+# In card widths.
+_GAP, _ROW_STEP = 0.24, 1.08
+_FACE_STEPS, _BACK_STEPS = (0.25, 0.34), (0.05, 0.16)  # The tightest and the loosest.
+_TIER = 0.56  # Between the lines of a fan that is too long for one.
+_TRICK_REACH = (0.92, 0.5)
+
+
+@dataclass(frozen=True)
+class Spread:
+    pile: Pile
+    slots: tuple[FRect, ...]  # One for each card.
+    outline: FRect  # Around them all, or where the first would lie.
+    room: float  # The width that its words may take.
+    stake: Point  # Where its bet stands.
+
+    @property
+    def top(self) -> FRect:
+        return self.slots[-1] if self.slots else self.outline
+
+
+def has_caption(pile: Pile) -> bool:
+    return bool(pile.label) or (pile.style == "stack" and pile.count > 0)
+
+
+def spread_rows(
+    rows: Sequence[Sequence[Pile]],
+    box: FRect,
+    widest: float,
+    gravity: float = 0.5,
+    seats: Mapping[int, Point] | None = None,
+    has_stakes: bool = False,
+) -> list[Spread]:
+    """Lay out rows of piles, with the widest cards that fit.
+
+    `gravity` is 0 to keep to the top of the box and 1 to the bottom. With `has_stakes` there is
+    room for bets even where there are none.
+    """
+    rows = [row for row in rows if row]
+    feet = [_foot(row, has_stakes) for row in rows]
+    between = 16
+    spare = box.h - sum(feet) - between * (len(rows) - 1)
+    # Few sizes, so that cards seldom change theirs.
+    for width in (*range(int(widest), _NARROWEST, -6), _NARROWEST):
+        rooms = [_rooms(row, box.w, width) for row in rows]
+        heights = [
+            max(_height(pile, room, width) for pile, room in zip(row, shares, strict=True))
+            for row, shares in zip(rows, rooms, strict=True)
+        ]
+        if sum(heights) <= spare and all(min(shares) >= width for shares in rooms):
+            break
+    # Columns take whatever height is left.
+    tall = [any(pile.style == "column" for pile in row) for row in rows]
+    left = max(0, spare - sum(heights))
+    y = box.y + (0 if any(tall) else (spare - sum(heights)) * gravity)
+    spreads = []
+    for row, shares, height, foot, is_tall in zip(rows, rooms, heights, feet, tall, strict=True):
+        height += left / sum(tall) if is_tall else 0
+        gap = _gap(row, box.w, width)
+        x = box.centerx - (sum(shares) + gap * (len(row) - 1)) / 2
+        for pile, room in zip(row, shares, strict=True):
+            cell = FRect(x, y, room, height)
+            slots = _slots(pile, cell, width, gravity, seats or {})
+            outline = slots[0].unionall(slots[1:])
+            stake = (cell.centerx, cell.bottom + foot - STAKE / 2)
+            words = box.w if len(row) == 1 else room + gap - 4
+            spreads.append(Spread(pile, tuple(slots[: len(pile.cards)]), outline, words, stake))
+            x += room + gap
+        y += height + foot + between
+    return spreads
+
+
+def _foot(row: Sequence[Pile], has_stakes: bool) -> float:
+    has_bet = has_stakes or any(pile.bet for pile in row)
+    return CAPTION * any(map(has_caption, row)) + STAKE * has_bet
+
+
+def _gap(row: Sequence[Pile], total: float, width: float) -> float:
+    return min(width * _GAP, total / len(row) / 6)
+
+
+def _steps(pile: Pile) -> tuple[float, float]:
+    if pile.style == "row":
+        # A long row would shrink its cards to nothing, so it overlaps after all.
+        return _ROW_STEP if len(pile.cards) <= 8 else _FACE_STEPS[0], _ROW_STEP
+    return _FACE_STEPS if any(spot.card or spot.intent for spot in pile.cards) else _BACK_STEPS
+
+
+def _rooms(row: Sequence[Pile], total: float, width: float) -> list[float]:
+    """Share out the width of a row: first a card's width each, then the rest as it is wanted."""
+    wants = []
+    for pile in row:
+        if pile.style == "trick":
+            wants.append(2 * _TRICK_REACH[0] * width)
+        elif pile.style in ("fan", "row"):
+            wants.append(max(0, len(pile.cards) - 1) * _steps(pile)[1] * width)
+        else:
+            wants.append(0)
+    free = total - _gap(row, total, width) * (len(row) - 1) - width * len(row)
+    if free < 0:
+        return [width + free / len(row)] * len(row)
+    share = min(1, free / max(1, sum(wants)))
+    return [width + want * share for want in wants]
+
+
+def _lines(pile: Pile, room: float, width: float) -> int:
+    most = 1 + int(max(0, room - width + 0.01) / (_steps(pile)[0] * width))
+    return max(1, math.ceil(len(pile.cards) / most))
+
+
+def _height(pile: Pile, room: float, width: float) -> float:
+    """The least that it needs."""
+    height = width * CARD_ASPECT
+    if pile.style == "trick":
+        return height + 2 * _TRICK_REACH[1] * width
+    if pile.style == "column":
+        return height + 0.7 * sum(_drops(pile)) * width
+    if pile.style == "stack":
+        return height
+    tier = height + 4 if pile.style == "row" and len(pile.cards) <= 8 else _TIER * width
+    return height + (_lines(pile, room, width) - 1) * tier
+
+
+def _drops(pile: Pile) -> list[float]:
+    return [0.38 if spot.card or spot.intent else 0.13 for spot in pile.cards[:-1]]
+
+
+def _slots(
+    pile: Pile, cell: FRect, width: float, gravity: float, seats: Mapping[int, Point]
+) -> list[FRect]:
+    """At least one, even for an empty pile."""
+    height, count = width * CARD_ASPECT, max(1, len(pile.cards))
+    if pile.style == "trick":
+        return [around(point, width, height) for point in _trick(pile, cell, width, seats)]
+    if pile.style == "column":
+        drops = [drop * width for drop in _drops(pile)]
+        squeeze = min(1, max(0, cell.h - height) / max(1, sum(drops)))
+        x = cell.centerx - width / 2
+        return [FRect(x, cell.y + sum(drops[:i]) * squeeze, width, height) for i in range(count)]
+    needed = min(_height(pile, cell.w, width), max(cell.h, height))
+    y = cell.y + (cell.h - needed) * gravity
+    if pile.style == "stack":
+        return [FRect(cell.centerx - width / 2, y, width, height)] * count
+    lines = _lines(pile, cell.w, width)
+    across = math.ceil(count / lines)
+    step = min(_steps(pile)[1] * width, max(0, cell.w - width) / max(1, across - 1))
+    tier = (needed - height) / max(1, lines - 1)
+    x = cell.centerx - (width + step * (across - 1)) / 2
+    return [
+        FRect(x + i % across * step, y + i // across * tier, width, height) for i in range(count)
+    ]
+
+
+def _trick(pile: Pile, cell: FRect, width: float, seats: Mapping[int, Point]) -> list[Point]:
+    points: list[Point] = []
+    seen: list[int | None] = []
+    for spot in pile.cards:
+        x, y = cell.center
+        if spot.played_by is not None and spot.played_by in seats:
+            seat = seats[spot.played_by]
+            # The table is about twice as wide as it is deep.
+            angle = math.atan2(2 * (seat[1] - y), seat[0] - x)
+            x += math.cos(angle) * (cell.w - width) / 2
+            y += math.sin(angle) * _TRICK_REACH[1] * width
+        # Several cards from one seat fan out.
+        fellows = sum(each.played_by == spot.played_by for each in pile.cards)
+        step = width * min(_FACE_STEPS[0], 1.8 / fellows)
+        points.append((x + (seen.count(spot.played_by) - (fellows - 1) / 2) * step, y))
+        seen.append(spot.played_by)
+    return points or [cell.center]

@@ -1,0 +1,148 @@
+"""Painting the table screen: the bar of tools, the table, and the dock beneath it."""
+
+from dataclasses import replace
+
+from pygame import FRect
+
+from pcgsl.table.intents import Command
+from pcgsl.table.screens import Notice, TableScreen
+from pcgsl.views.window import theme
+from pcgsl.views.window.canvas import Canvas, around
+from pcgsl.views.window.cloth import paint_cloth
+from pcgsl.views.window.controls import Controls
+from pcgsl.views.window.editing import Caret
+from pcgsl.views.window.flights import Motion
+from pcgsl.views.window.layouts import Plan, plan_table
+from pcgsl.views.window.nameplates import paint_seat
+from pcgsl.views.window.overlays import paint_overlay
+from pcgsl.views.window.piles import paint_pile, paint_stake, paint_words
+from pcgsl.views.window.prompts import PromptPainter
+from pcgsl.views.window.widgets import SMALL, TINY, Widgets
+
+_BAR, _DOCK = 44, 132
+_WIDEST = 2.3  # The table's width, in heights.
+_LOG_LINE = 19
+
+
+class TablePainter:
+    """Remembers the screen before, which is where moving cards come from."""
+
+    def __init__(self) -> None:
+        self.is_moving = False
+        self._screen: TableScreen | None = None
+        self._before: TableScreen | None = None
+        self._began = 0.0
+
+    def show(self, screen: TableScreen, controls: Controls, now: float) -> None:
+        last, self._screen = self._screen, screen
+        # The same flights again, as after a key is typed, do not start over.
+        if last is None or screen.flights != last.flights or _counts(screen) != _counts(last):
+            self._before, self._began = last, now
+        if last is None or screen.log != last.log:
+            controls.offsets.pop("log", None)
+        if screen.prompt is None and screen.overlay is None:
+            controls.offsets.pop("tray", None)
+        if screen.prompt and screen.prompt.entry:
+            entry = screen.prompt.entry
+            if not (last and last.prompt and last.prompt.entry == entry):
+                controls.caret = Caret(
+                    0 if entry.is_fresh else controls.caret.behind, entry.is_fresh
+                )
+
+    def paint(self, widgets: Widgets, screen: TableScreen, now: float) -> None:
+        canvas, whole = widgets.canvas, widgets.canvas.area
+        canvas.fill(whole, theme.ROOM)
+        if not (isinstance(screen.overlay, Notice) and screen.overlay.hides_table):
+            self._paint_game(widgets, screen, now)
+        if screen.overlay is not None:
+            widgets.controls.clear()
+            paint_overlay(widgets, screen.overlay)
+
+    def _paint_game(self, widgets: Widgets, screen: TableScreen, now: float) -> None:
+        canvas, whole = widgets.canvas, widgets.canvas.area
+        dock = FRect(0, whole.h - _DOCK, whole.w, _DOCK)
+        height = dock.top - _BAR
+        area = around((whole.centerx, _BAR + height / 2), min(whole.w, height * _WIDEST), height)
+        log = FRect(16, dock.y + 9, whole.w * 0.25, _LOG_LINE * 6)
+        # On a wide window the prompt is centred under the table.
+        margin = log.right + 28 if whole.w - 2 * log.right > 760 else 18
+        desk = FRect(log.right + 28, dock.y, whole.w - log.right - 28 - margin, dock.h)
+        prompts = PromptPainter(widgets, screen, desk)
+
+        plan = plan_table(screen, area, prompts.tray_width)
+        is_animated = screen.flights and screen.flight_seconds > 0
+        progress = max(0, now - self._began) / screen.flight_seconds if is_animated else 1
+        self.is_moving = progress < 1
+        before = plan_table(self._before, area, 0) if self.is_moving and self._before else plan
+        paint_cloth(canvas, area, screen.layout, screen.motto, plan.motto)
+        _paint_plan(widgets, screen, plan, Motion(before, plan, screen.flights, progress))
+
+        canvas.fill(dock, theme.PANEL)
+        canvas.fill(FRect(0, dock.y, dock.w, 1), theme.EDGE)
+        canvas.fill(FRect(log.right + 13, dock.y + 12, 1, dock.h - 24), theme.RAISED)
+        _paint_log(widgets, screen.log, log)
+        prompts.paint(plan.clearing, area)
+        _paint_bar(widgets, screen, FRect(0, 0, whole.w, _BAR))
+        if screen.prompt is None:
+            widgets.controls.fallback = Command.SKIP
+
+
+def _counts(screen: TableScreen) -> list[tuple[int, int]]:
+    rows = (screen.head, screen.side, *screen.center, *(place.piles for place in screen.places))
+    return [(pile.key, pile.count) for row in rows for pile in row]
+
+
+def _paint_plan(widgets: Widgets, screen: TableScreen, plan: Plan, motion: Motion) -> None:
+    canvas = widgets.canvas
+    if screen.layout == "arc":
+        _paint_betting_spots(canvas, plan)
+    idle = {pile.key for place in screen.places if not place.is_active for pile in place.piles}
+    for spread in plan.spreads:
+        pile = spread.pile
+        dims = pile.key in idle or (
+            pile.style != "column" and any(spot.intent for spot in pile.cards)
+        )
+        paint_pile(widgets, *motion.settled(spread), dims)
+    for spread in plan.spreads:
+        paint_words(canvas, spread, motion.told(spread.pile))
+    if screen.pot:
+        paint_stake(canvas, replace(screen.pot, text=f"Pot {screen.pot.text}"), plan.pot, 240, 16)
+    for seat in plan.seats:
+        paint_seat(canvas, seat, not any(map(motion.awaits, seat.place.piles)))
+    motion.paint(canvas)
+
+
+def _paint_betting_spots(canvas: Canvas, plan: Plan) -> None:
+    for seat in plan.seats:
+        if seat.place.bank and not seat.place.bet and not any(p.bet for p in seat.place.piles):
+            spot = around(seat.stake, 46, 46)
+            canvas.box(spot, None, 23, theme.PRINT, 2)
+            canvas.box(spot.inflate(-9, -9), None, 19, theme.faded(theme.PRINT, 60))
+
+
+def _paint_log(widgets: Widgets, log: tuple[str, ...], rect: FRect) -> None:
+    canvas = widgets.canvas
+    lines = [
+        (line, theme.TEXT if i == len(log) - 1 else theme.MUTED)
+        for i, entry in enumerate(log)
+        for line in canvas.wrap(entry, 14, rect.w)
+    ]
+    height = len(lines) * _LOG_LINE
+    with widgets.pane("log", rect, height, start=height) as top:
+        for i, (line, color) in enumerate(lines):
+            y = top + (i + 0.5) * _LOG_LINE
+            if rect.top - _LOG_LINE < y < rect.bottom + _LOG_LINE:
+                canvas.text(line, (rect.x, y), 14, color)
+
+
+def _paint_bar(widgets: Widgets, screen: TableScreen, bar: FRect) -> None:
+    canvas = widgets.canvas
+    canvas.fill(bar, theme.PANEL)
+    canvas.fill(FRect(0, bar.bottom - 1, bar.w, 1), theme.EDGE)
+    at = (16, bar.centery)
+    x = 30 + canvas.text(screen.title, at, 22, theme.GOLD, "serif", room=bar.w / 5, smallest=15)
+    wanted = min(canvas.measure(screen.status, 15), bar.w * 0.2)
+    room = FRect(x + wanted + 12, 0, bar.w - x - wanted - 20, bar.h)
+    taken = widgets.row(screen.tools, room, (SMALL, TINY), "right", is_tool=True)
+    left = room.right - taken - x - 10
+    canvas.text(screen.status, (x, bar.centery + 1), 15, theme.TEXT, room=left, smallest=12)
