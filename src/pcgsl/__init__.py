@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from pcgsl.engine.game import Game, load
     from pcgsl.engine.options import Unseen
     from pcgsl.engine.state import State
+    from pcgsl.engine.view import View
     from pcgsl.errors import DataError, Error, IllegalChoiceError, UsageError
     from pcgsl.lab.results import Results
     from pcgsl.lab.simulation import simulate
@@ -38,6 +39,7 @@ __all__ = [
     "UnfinishedError",
     "Unseen",
     "UsageError",
+    "View",
     "load",
     "simulate",
 ]
@@ -50,6 +52,7 @@ _HOMES = (
     "syntax.diagnostics",
     "engine.faults",
     "engine.decision",
+    "engine.state",
     "engine.game",
     "lab.results",
     "lab.simulation",

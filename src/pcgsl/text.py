@@ -34,6 +34,19 @@ def listing(items: Iterable[object], conjunction: str = "and") -> str:
     return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
 
 
+def one_line(text: object) -> str:
+    return " ".join(printable(str(text)).replace("\t", " ").splitlines()).strip()
+
+
+def humanized(name: str) -> str:
+    """`heartsBroken` as `hearts broken`."""
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|_", " ", name.removeprefix("#")).lower()
+
+
+def capitalized(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 

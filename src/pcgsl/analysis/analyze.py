@@ -85,10 +85,10 @@ def _reachable(roots: Iterable[Instance]) -> dict[Instance, Span | None]:
 def _check_uncalled(program: Program, roots: list[Instance]) -> list[Instance]:
     """A function that nothing calls is still checked, as far as it can be without arguments."""
     outline, checked = program.outline, list[Instance]()
-    candidates = [(each, Context(actor=program.nobody)) for each in outline.all(tree.Function)]
+    candidates = [(each, Context(Mode.UNUSED, program.host)) for each in outline.all(tree.Function)]
     for name in program.build.strategies:
         own = only(outline.strategies[name].declarations, tree.Function)
-        candidates += [(each, Context(Mode.HEAR, None, name)) for each in own]
+        candidates += [(each, Context(Mode.UNUSED, None, name)) for each in own]
     called = {each.node for each in _reachable(roots)}
     for node, context in candidates:
         if node in called or node.span.source.origin is not Origin.GAME:

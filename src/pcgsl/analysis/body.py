@@ -119,7 +119,7 @@ class Body(Builder):
         return MistakeError(span, message, hint)
 
     def require_rules(self, action: str) -> None:
-        if self.mode is not Mode.RULES and not self.is_runtime:
+        if not self.mode.may_change_game and not self.is_runtime:
             hint = "it may look at the game, but not change it"
             raise MistakeError(self.span, f"{self.mode.value} cannot {action}", hint)
 
@@ -211,7 +211,7 @@ class Body(Builder):
     def runtime(self, name: str, *arguments: ir.Value, catches: bool = False) -> ir.Value:
         # It keeps the caller's limits wherever it could look at cards or reach an operator.
         sees_cards = any(types.holds_cards(each.type) for each in arguments)
-        context = Context(self.mode if sees_cards else Mode.RULES)
+        context = Context(self.mode if sees_cards and self.mode is not Mode.UNUSED else Mode.RULES)
         return self.call(runtime.functions()[name], arguments, context, catches)
 
     def spend(self, steps: ir.Value | None = None) -> None:

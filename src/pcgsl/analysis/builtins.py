@@ -155,7 +155,7 @@ def _is_face_up(body: Body, node: Node) -> ir.Value:
 
 
 def _known(body: Body, node: Node) -> ir.Value:
-    if not body.mode.watches:
+    if body.mode in (Mode.RULES, Mode.JUDGE):
         raise MistakeError(
             body.span, "`known` is for strategies and tables", "the rules see every card"
         )
@@ -168,7 +168,7 @@ def _option(body: Body, node: Node) -> ir.Value:
 
 
 def _offered(body: Body, node: Node) -> ir.Value:
-    if body.mode is not Mode.CHOOSE:
+    if body.mode not in (Mode.CHOOSE, Mode.UNUSED):
         raise MistakeError(body.span, "`offered` is for a strategy that is choosing")
     position = body.runtime(
         "find", body.get("offeredWords"), expect(body, node, types.WORD, "a word")

@@ -217,7 +217,10 @@ def either(body: Body, first: ir.Value, second: Compute) -> ir.Value:
 def truth(body: Body, value: ir.Value, node: tree.Node) -> ir.Value:
     kind = types.bare(value.type)
     if isinstance(value.type, types.Maybe) and value.type.words:
-        raise mismatch(node, "a condition", value, "it may be a word, so compare it with `=`")
+        # A word stands beside values, and like a card it is there or it is not.
+        plain = body.pack(types.Maybe(kind), tag_of(body, value), payload_of(body, value))
+        is_word = body.op("<", tag_of(body, value), integer(0))
+        return body.op("bool|", is_word, truth(body, plain, node))
     if kind is types.BOOL:
         return payload_of(body, value)
     if kind in (types.INT, types.MONEY):

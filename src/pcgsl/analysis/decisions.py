@@ -14,6 +14,7 @@ from pcgsl.analysis.conversions import (
     text_of,
     word_of,
 )
+from pcgsl.analysis.inference import Mode
 from pcgsl.analysis.offers import READS, Offer, offer_of
 from pcgsl.analysis.places import place
 from pcgsl.analysis.sequences import as_cards, bind, count_of, item_at
@@ -50,7 +51,7 @@ def _decide(body: Body, node: tree.Ask) -> ir.Value:
         raise MistakeError(node.span, "a decision cannot be asked for here", "ask in a method")
     body.instance.asks = True
     seat = body.pack(body.program.entity_type(actor), body.get("actor"))
-    if actor is not body.program.nobody:
+    if body.mode is Mode.RULES:
         body.program.solver.widen(body.program.seats, seat.type, node.span)
     about = body.values([node.about])[0] if node.about else NOTHING
     prompt = text_for_people(body, node.prompt) if node.prompt else NOTHING
@@ -186,5 +187,7 @@ def _number_of(body: Body, offer: Offer, words: ir.Value | None, answer: ir.Valu
             body, body.op("<", position, integer(0)), lambda: among_words(word), lambda: position
         )
 
+    if answer.type.item is types.NEVER:
+        return as_word()
     is_value = body.op("=", tag_of(body, answer), PRESENT)
     return choose(body, is_value, lambda: among_items(payload_of(body, answer)), as_word)

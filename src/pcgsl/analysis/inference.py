@@ -26,11 +26,16 @@ class Mode(Enum):
     CHOOSE = "a strategy"
     HEAR = "a strategy's `on` handler"
     TABLE = "the `Table` block"
+    UNUSED = "code that is checked but never called"
+
+    @property
+    def may_change_game(self) -> bool:
+        return self in (Mode.RULES, Mode.UNUSED)
 
     @property
     def watches(self) -> bool:
         """Whether the code sees only what one seat sees."""
-        return self not in (Mode.RULES, Mode.JUDGE)
+        return self in (Mode.CHOOSE, Mode.HEAR, Mode.TABLE)
 
 
 class Context(NamedTuple):

@@ -14,7 +14,7 @@ from pcgsl.analysis.conversions import (
     text_of,
 )
 from pcgsl.analysis.effects import LIST_CHANGERS, Effect
-from pcgsl.analysis.inference import Context, Mode
+from pcgsl.analysis.inference import Context
 from pcgsl.analysis.members import is_of_kind
 from pcgsl.analysis.places import is_place, place
 from pcgsl.analysis.sequences import as_cards
@@ -134,7 +134,7 @@ def call_method(
     body: Body, entity: ir.Value, kind: Kind, method: tree.Function, arguments: list[ir.Value]
 ) -> ir.Value:
     asks = Effect.ASKS in body.program.effects.of(method.body)
-    in_rules = body.mode is Mode.RULES
+    in_rules = body.mode.may_change_game
     takes_turn = in_rules and method.name == "play"
     # Decisions, and in the core language what is printed too, belong to the entity.
     outer_actor = (

@@ -156,7 +156,7 @@ def _global(body: Body, node: tree.Global) -> Place:
         hint = "copy it to a global"
         raise MistakeError(node.span, f"`#{node.name}` is a parameter, and cannot be changed", hint)
     if memory and body.me:
-        if body.mode is not Mode.HEAR:
+        if body.mode is Mode.CHOOSE:
             hint = "a resumed game replays events, not choices, so do it in an `on` handler"
             raise MistakeError(
                 node.span, "a strategy cannot change its memory while choosing", hint

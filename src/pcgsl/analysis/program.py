@@ -1,7 +1,7 @@
 """What all the functions of one program share while they are translated."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from pcgsl.analysis.effects import Effects
 from pcgsl.analysis.inference import Instance, Slot, Solver
@@ -37,8 +37,6 @@ class Program:
         self.uses_sets = build.optimized and self.card_count <= _MAX_CARDS_IN_SET
         self.has_copies = len(set(outline.cards.by_serial)) < self.card_count
         self.host = Kind("host", 1, False, None, False, False, None, first=self.entity_count)
-        # Takes the decisions of functions that are only checked, and never called.
-        self.nobody = replace(self.host)
         self.any_entity = self.entity_type(*every_kind(outline.kinds))
         self.fields = {
             field.name: field

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from cyclopts import App, CycloptsError, Parameter
 
 from pcgsl import __version__
-from pcgsl.cli import authoring, running, simulating
+from pcgsl.cli import authoring, playing, running, simulating
 from pcgsl.cli.streams import complain
 from pcgsl.errors import Error, UsageError
 
@@ -27,7 +27,10 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     authoring.new,
     authoring.check,
     running.run,
+    playing.play,
+    playing.replay,
     simulating.simulate,
+    playing.blackjack,
     running.twentyone,
 )
 for position, command in enumerate(COMMANDS):

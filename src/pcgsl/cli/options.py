@@ -25,14 +25,14 @@ def count(option: str, text: str) -> int:
     return number
 
 
-def _pairs(option: str, shape: str, entries: list[str]) -> dict[str, str]:
-    pairs = {}
+def pairs(option: str, shape: str, entries: list[str]) -> dict[str, str]:
+    found = {}
     for entry in entries:
         name, equals, value = entry.partition("=")
         if not equals or not name.strip():
             raise UsageError(f"{option} takes {shape}, not `{entry}`")
-        pairs[name.strip()] = value
-    return pairs
+        found[name.strip()] = value
+    return found
 
 
 @Parameter(name="*")
@@ -45,7 +45,7 @@ class Rules:
 
     @property
     def settings(self) -> dict[str, str]:
-        return ({"rules": self.rules} if self.rules else {}) | _pairs(
+        return ({"rules": self.rules} if self.rules else {}) | pairs(
             "--set", "NAME=VALUE", self.set
         )
 
@@ -78,7 +78,7 @@ class Dealing(Rules):
 
     @property
     def seats(self) -> dict[str, str]:
-        return _pairs("--seat", "WHO=AGENT", self.seat)
+        return pairs("--seat", "WHO=AGENT", self.seat)
 
     @property
     def limits(self) -> "Limits":

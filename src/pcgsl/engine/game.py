@@ -10,7 +10,8 @@ from typing import Any
 
 from pcgsl.engine.machine import Dealing, Limits, Machine
 from pcgsl.engine.seating import HUMAN, Agent, Seats, agent_named, seat_agents
-from pcgsl.engine.state import Answer, Setting, State
+from pcgsl.engine.session import Answer, Session
+from pcgsl.engine.state import State
 from pcgsl.errors import DataError, UsageError
 from pcgsl.native.compiled import Compiled
 from pcgsl.outline.constants import Constant
@@ -54,7 +55,7 @@ class Game:
             self.outline = Outline(sources, self.settings)
         self.name, self.description = sources.name, sources.description
         self._builds: dict[Build, Compiled] = {}
-        self._machines: dict[tuple[tuple[Agent, ...], Limits], Machine] = {}
+        self._machines: dict[object, Machine] = {}
 
     def __repr__(self) -> str:
         return f"<Game {self.name}>"
@@ -118,7 +119,9 @@ class Game:
         if not isinstance(game, Integral) or not 0 <= game < 2**63:
             raise UsageError(f"a game's number counts from 0, and cannot be {game}")
         dealing = dealing._replace(seed=game_seed(dealing.seed, int(game)))
-        return self._start(agents, Limits(max_passes, max_steps), dealing, keep_moves)
+        return State(
+            self, self.session(agents, (), Limits(max_passes, max_steps), dealing, keep_moves)
+        )
 
     def agents(self, seats: Seats | None, allows_people: bool = True) -> dict[object, Agent]:
         return {
@@ -140,29 +143,35 @@ class Game:
             pick_seed() if seed is None else signed(int(seed)), tuple(map(in_game.index, cards))
         )
 
-    def _start(
-        self, agents: tuple[Agent, ...], limits: Limits, dealing: Dealing, logs_moves: bool
-    ) -> State:
-        if (agents, limits) not in self._machines:
+    def session(
+        self,
+        agents: Sequence[Agent],
+        names: Sequence[str],
+        limits: Limits,
+        dealing: Dealing,
+        logs_moves: bool = True,
+    ) -> Session:
+        key = (tuple(agents), tuple(names), limits)
+        if key not in self._machines:
             if len(self._machines) >= _MAX_MACHINES:
                 self._machines.clear()
-            self._machines[agents, limits] = Machine(self._playable(), agents, limits)
-        return State(
-            self, Setting(self._machines[agents, limits], self.settings, dealing, logs_moves)
-        )
+            self._machines[key] = Machine(self._playable(), agents, limits, names)
+        return Session(self._machines[key], self.settings, dealing, logs_moves)
 
     def _replay(
         self,
         agents: Sequence[str],
+        names: Sequence[str],
         limits: Sequence[int],
         dealing: Sequence[Any],
         logs_moves: bool,
-        answers: Iterable[tuple[int, Any]],
+        answers: Sequence[tuple[int, Any, tuple[int, ...]]],
     ) -> State:
-        seated = tuple(agent_named(agent, self.outline) for agent in agents)
-        state = self._start(seated, Limits(*limits), Dealing(*dealing), logs_moves)
-        for answerer, given in answers:
-            state._take(Answer(Answerer(answerer), given))
+        seated = [agent_named(agent, self.outline) for agent in agents]
+        session = self.session(seated, names, Limits(*limits), Dealing(*dealing), logs_moves)
+        state = State(self, session, chance=answers[0][2])
+        for answerer, given, chance in answers[1:]:
+            state._take(Answer(Answerer(answerer), given, chance))
         return state
 
 

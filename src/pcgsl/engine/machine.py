@@ -3,7 +3,7 @@
 import itertools
 import threading
 from array import array
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from pcgsl.engine.faults import GameError, fault
@@ -35,7 +35,6 @@ class Dealing(NamedTuple):
 
     seed: int
     stack: tuple[int, ...] = ()  # Serial numbers.
-    script: tuple[int, ...] = ()  # Stored chance outcomes, which overrule the seed.
 
 
 class Step(NamedTuple):
@@ -53,20 +52,25 @@ class StoppedError(Exception):
 
 
 class Machine:
-    def __init__(self, compiled: Compiled, agents: Sequence[Agent], limits: Limits) -> None:
+    def __init__(
+        self, compiled: Compiled, agents: Sequence[Agent], limits: Limits, names: Sequence[str] = ()
+    ) -> None:
+        """`names`, if given, are the seats' names in place of the game's own."""
+        self.names = tuple(names)
         self.compiled, self.agents, self.limits = compiled, agents, limits.checked()
         self.outline, self.facts = compiled.outline, compiled.facts
-        self.wire = Wire(self.outline, self.facts.words)
-        self._settings = self._encode_settings()
+        self.wire = Wire(
+            self.outline, self.facts.words, dict(zip(self.facts.seats, names, strict=False))
+        )
+        settings = self._encode_settings()
         self._names = [self.wire.handle(name) for name in self.wire.entities]
         self._lock = threading.Lock()
         self._workspace = self.new_workspace()
         self._dealing = Dealing(0)
-        self._workspace.bind_words("input", self._settings)
         layout = compiled.layout
         blank = bytes(layout.arena_start - layout.state_start)
         try:
-            self.image = self.run("boot", blank, self._dealing).block
+            self.image = self.run("boot", blank, self._dealing, {"input": settings}).block
         except StoppedError as stop:
             raise stop.error from None
 
@@ -95,7 +99,12 @@ class Machine:
         return workspace
 
     def run(
-        self, entry: str, block: bytes, dealing: Dealing, input_: Sequence[int] = (), **context: int
+        self,
+        entry: str,
+        block: bytes,
+        dealing: Dealing,
+        buffers: Mapping[str, Sequence[int]],
+        **context: int,
     ) -> Step:
         """Call an entry point on a copy of `block`. Raises `StoppedError` if the game fails."""
         with self._lock:
@@ -103,8 +112,8 @@ class Machine:
             if dealing is not self._dealing:
                 deal(workspace, dealing)
                 self._dealing = dealing
-            if input_:
-                workspace.bind_words("input", input_)
+            for field, words in buffers.items():
+                workspace.bind_words(field, words)
             while True:
                 workspace.load(block)
                 for field, value in context.items():
@@ -119,5 +128,4 @@ class Machine:
 def deal(workspace: Workspace, dealing: Dealing) -> None:
     workspace["firstSeed"] = dealing.seed
     workspace.bind_words("stack", dealing.stack)
-    workspace.bind_words("script", dealing.script)
-    workspace["stackLength"], workspace["scriptLength"] = len(dealing.stack), len(dealing.script)
+    workspace["stackLength"] = len(dealing.stack)

@@ -1,56 +1,39 @@
 """A game in progress."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
 from pcgsl.engine.commands import replay_command
 from pcgsl.engine.decision import Choice, Decision, decision_from
-from pcgsl.engine.machine import Dealing, Machine, Step, StoppedError
+from pcgsl.engine.machine import Step, StoppedError
+from pcgsl.engine.moment import Beat, Moment, beats_of
 from pcgsl.engine.options import plain
-from pcgsl.engine.seating import HUMAN
+from pcgsl.engine.seating import HUMAN, seat_number
+from pcgsl.engine.session import Answer, Session, Turn
+from pcgsl.engine.view import Happening, View, witnessed
 from pcgsl.errors import IllegalChoiceError
 from pcgsl.ir.nodes import Status
 from pcgsl.outline.constants import spell
 from pcgsl.runtime.protocol import EVERYONE, Answerer, Event
 
 
-class Answer(NamedTuple):
-    """An option's number, or for an open read the value itself."""
-
-    answerer: Answerer
-    given: int | float | str = 0
-
-
-@dataclass(frozen=True, eq=False, slots=True)
-class Turn:
-    """A link in the chain of what has happened, which clones share."""
-
-    before: "Turn | None"
-    answer: Answer | None
-    log: Any
-
-
-class Setting(NamedTuple):
-    """What stays the same through one game."""
-
-    machine: Machine
-    settings: Mapping[str, object]
-    dealing: Dealing
-    logs_moves: bool
-
-
 class State:
     """Made by `Game.start`. It rests at a decision, or at the game's end."""
 
-    __slots__ = ("_decision", "_setting", "_step", "_turn", "game")
+    __slots__ = ("_decision", "_origin", "_session", "_step", "_turn", "game")
 
-    def __init__(self, game: Any, setting: Setting) -> None:
-        self.game, self._setting = game, setting
-        self._turn: Turn | None = None
+    def __init__(self, game: Any, session: Session, chance: tuple[int, ...] = ()) -> None:
+        self.game, self._session = game, session
         self._decision: Decision | None = None
-        self._step = Step(setting.machine.image, Status.RUNNING, None, 0)  # type: ignore[arg-type]
-        self._take(None)
+        self._origin: bytes | None = None
+        opening = Answer(chance=chance)
+        try:
+            self._step = session.step(None, opening)
+        except StoppedError as stop:
+            stop.error.output = _printed(session, Turn(None, opening, stop.log))
+            stop.error.replay = replay_command(session.machine, session.settings, session.dealing)
+            raise stop.error from None
+        self._turn = Turn(None, opening, self._step.log)
 
     def __repr__(self) -> str:
         decision = self.decision
@@ -59,7 +42,7 @@ class State:
 
     @property
     def seed(self) -> int:
-        return self._setting.dealing.seed
+        return self._session.dealing.seed
 
     @property
     def over(self) -> bool:
@@ -69,7 +52,7 @@ class State:
     def decision(self) -> Decision | None:
         """None once the game is over."""
         if self._decision is None and not self.over:
-            machine = self._setting.machine
+            machine = self._session.machine
             parts = machine.wire.event_at(self._step.log, self._step.question_at)
             self._decision = decision_from(parts, machine.facts, machine.outline.deck)
         return self._decision
@@ -77,14 +60,8 @@ class State:
     @property
     def awaits_person(self) -> bool:
         """Whether the decision belongs to a seat that was given no agent."""
-        return (
-            self.decision is not None and self._setting.machine.agents[self.decision.seat] == HUMAN
-        )
-
-    def _pending(self) -> Decision:
-        if self.decision is None:
-            raise IllegalChoiceError("the game is over, so there is nothing to choose")
-        return self.decision
+        decision = self.decision
+        return decision is not None and self._session.machine.agents[decision.seat] == HUMAN
 
     def choose(self, option: object) -> None:
         """Answer the decision and play on to the next. If that raises, the state is unchanged."""
@@ -95,20 +72,18 @@ class State:
 
     def auto(self) -> None:
         """Let the seat's agent answer: its strategy, or else a random choice."""
-        self._pending()
         self._take(Answer(Answerer.AGENT))
 
     def suggest(self) -> Any:
         """What `auto` would choose."""
-        decision = self._pending()
-        log = self._run(Answer(Answerer.ADVICE)).log
-        _, (_, _, index, value) = next(self._setting.machine.wire.events(log, Event.ANSWER))
+        decision, log = self._pending(), self._run(Answer(Answerer.ADVICE)).log
+        _, (_, _, index, value) = next(self._session.machine.wire.events(log, Event.ANSWER))
         return value if decision.reads else decision.options[index]
 
     def clone(self) -> "State":
         twin = object.__new__(State)
-        twin.game, twin._setting, twin._step = self.game, self._setting, self._step
-        twin._turn, twin._decision = self._turn, self._decision
+        twin.game, twin._session, twin._step = self.game, self._session, self._step
+        twin._turn, twin._decision, twin._origin = self._turn, self._decision, self._origin
         return twin
 
     def __copy__(self) -> "State":
@@ -119,120 +94,134 @@ class State:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds the rules and the answers, and is played again to be read."""
-        machine, _, dealing, logs_moves = self._setting
-        answers = [(int(turn.answer[0]), turn.answer[1]) for turn in self._turns() if turn.answer]
-        agents = [str(agent) for agent in machine.agents]
-        return self.game._replay, (
-            agents,
-            tuple(machine.limits),
-            tuple(dealing),
-            logs_moves,
-            answers,
+        machine, _, dealing, logs_moves = self._session
+        answers = [(int(turn.answer[0]), *turn.answer[1:]) for turn in self._turn.lineage()]
+        seating = [str(agent) for agent in machine.agents], machine.names
+        setup = (*seating, tuple(machine.limits), tuple(dealing), logs_moves)
+        return self.game._replay, (*setup, answers)
+
+    def view(self, seat: int | str) -> View:
+        """All that the seat knows, and no more."""
+        number, decision = seat_number(seat, self.game.seats), self.decision
+        moment, seats = self._moment(), 1 << number
+        return View(
+            number,
+            moment.piles(seats),
+            moment.shown(seats),
+            tuple(each for turn in self._turn.lineage() for each in self._seen(turn, seats)),
+            to_act=decision.seat if decision else None,
+            decision=decision if decision and decision.seat == number else None,
+            winners=tuple(self.winners),
         )
 
     @property
     def payoffs(self) -> list[float]:
         """For each seat, so far."""
-        return self._outcome()[1:]
+        return self._moment().payoffs()
 
     @property
     def winners(self) -> list[str]:
         """Their names, in the game's order. Empty until the game is over."""
-        return list(self._outcome()[0])
+        return list(self._session.ask("outcome", self._step.block)[0][0])
 
     @property
     def history(self) -> list[Choice]:
-        facts = self._setting.machine.facts
+        facts = self._session.machine.facts
         return [
             Choice(
-                facts.seats.index(entity.number),
+                facts.seats.index(seat.number),
                 facts.questions[number].label,
                 plain(value, EVERYONE),
             )
-            for _, (number, entity, _, value) in self._events(Event.ANSWER)
+            for number, seat, _, value in self._events(Event.ANSWER)
         ]
 
     @property
     def output(self) -> list[str]:
         """Everything that the game has printed, whoever it was meant for."""
-        return [text for _, (text, _) in self._events(Event.PRINT)]
+        return [text for text, _ in self._events(Event.PRINT)]
 
     @property
     def new_output(self) -> list[str]:
         """What it has printed since the last answer."""
-        return self._printed(self._step.log)
+        return _printed(self._session, self._turn)
 
     @property
     def records(self) -> dict[str, list[float]]:
-        names = self._setting.machine.facts.records
+        names = self._session.machine.facts.records
         values: dict[str, list[float]] = {name: [] for name in names}
-        for _, (number, value, *_) in self._events(Event.RECORD):
+        for number, value, *_ in self._events(Event.RECORD):
             values[names[number]].append(value)
         return values
 
-    def _printed(self, log: Any) -> list[str]:
-        return [text for _, (text, _) in self._setting.machine.wire.events(log, Event.PRINT)]
+    # For the table, which shows a game as it unfolds, and stores it.
 
-    def _turns(self) -> list[Turn]:
-        turns, turn = [], self._turn
-        while turn:
-            turns.append(turn)
-            turn = turn.before
-        return turns[::-1]
+    def _moment(self) -> Moment:
+        return Moment(self._session, self._step.block)
 
-    def _events(self, *kinds: Event) -> Iterator[tuple[Event, list[Any]]]:
-        wire = self._setting.machine.wire
-        return (event for turn in self._turns() for event in wire.events(turn.log, *kinds))
+    def _beats(self) -> Iterator[Beat]:
+        """What has happened since the last answer, that answer included."""
+        return beats_of(self._session, self._turn, self._origin)
 
-    def _outcome(self) -> list[Any]:
-        machine = self._setting.machine
-        return machine.wire.event_at(
-            machine.run("outcome", self._step.block, self._setting.dealing).log, 0
-        )
+    def _settled(self) -> Answer:
+        """The last answer, with nothing left to an agent or to chance."""
+        answerer, given, _ = self._turn.answer
+        for _, (_, _, index, value) in self._session.events(self._turn, Event.ANSWER):
+            given = value if index is None else index
+        drawn = self._session.events(self._turn, Event.CHANCE)
+        chance = tuple(outcome for _, outcomes in drawn for outcome in outcomes)
+        return Answer(min(answerer, Answerer.HOST), given, chance)
 
-    def _take(self, answer: Answer | None) -> None:
-        self._step = self._run(answer)
-        self._turn, self._decision = Turn(self._turn, answer, self._step.log), None
+    def _take(self, answer: Answer) -> None:
+        step = self._run(answer)
+        self._origin, self._step, self._decision = self._step.block, step, None
+        self._turn = Turn(self._turn, answer, step.log)
 
-    def _run(self, answer: Answer | None, beats: int = 0) -> Step:
-        machine, _, dealing, logs_moves = self._setting
-        answerer, given = answer or Answer(Answerer.HOST)
-        if isinstance(given, str):
-            encoded = given.encode(errors="replace")
-            words = [len(encoded), *encoded]
-        else:
-            words = machine.wire.encode(given)
+    def _pending(self) -> Decision:
+        if self.decision is None:
+            raise IllegalChoiceError("the game is over, so there is nothing to choose")
+        return self.decision
+
+    def _run(self, answer: Answer) -> Step:
+        if self.over:
+            self._pending()
         try:
-            return machine.run(
-                "resume" if answer else "start",
-                self._step.block,
-                dealing,
-                words,
-                answerer=answerer,
-                answer=words[0],
-                logsMoves=logs_moves,
-                beatsLeft=beats,
-            )
+            return self._session.step(self._step.block, answer)
         except StoppedError as stop:
-            stop.error.output = self.output + self._printed(stop.log)
+            stop.error.output = self.output + _printed(self._session, Turn(None, answer, stop.log))
             stop.error.replay = self._replay_command(answer)
             raise stop.error from None
 
-    def _replay_command(self, last: Answer | None) -> str:
+    def _events(self, kind: Event) -> Iterator[list[Any]]:
+        turns = self._turn.lineage()
+        return (values for turn in turns for _, values in self._session.events(turn, kind))
+
+    def _seen(self, turn: Turn, seats: int) -> tuple[Happening, ...]:
+        if seats not in turn.seen_by:
+            machine, events = self._session.machine, self._session.events(turn)
+            turn.seen_by[seats] = tuple(
+                each for event in events for each in witnessed(machine, *event, seats)
+            )
+        return turn.seen_by[seats]
+
+    def _replay_command(self, last: Answer) -> str:
         """What a person chose is typed in again. Agents choose the same by themselves."""
-        machine, settings, dealing, _ = self._setting
-        answers = [turn.answer for turn in self._turns() if turn.answer]
-        choices = list(zip(self.history, answers, strict=True))
-        if last and (decision := self.decision):
-            value = last.given if decision.reads else decision.options[int(last.given)]
-            choices.append((Choice(decision.seat, decision.label, value), last))
-        seated = all(
-            (machine.agents[choice.seat] == HUMAN) == (answer.answerer < Answerer.AGENT)
-            for choice, answer in choices
-        )
+        machine, settings, dealing, _ = self._session
+        decision = self._pending()
+        value = last.given if decision.reads else decision.options[int(last.given)]
+        choices = [*self.history, Choice(decision.seat, decision.label, value)]
+        answers = [*(turn.answer for turn in self._turn.lineage()[1:]), last]
+        were_given = [answer.answerer < Answerer.AGENT for answer in answers]
+        seated = were_given == [machine.agents[choice.seat] == HUMAN for choice in choices]
         typed = [
             spell(choice.value)
-            for choice, answer in choices
-            if not seated or answer.answerer < Answerer.AGENT
+            for choice, was_given in zip(choices, were_given, strict=True)
+            if was_given or not seated
         ]
+        if not seated and not were_given[-1]:
+            typed.pop()  # What the agent would have chosen is not known.
         return replay_command(machine, settings, dealing, answers=typed, seated=seated)
+
+
+def _printed(session: Session, turn: Turn) -> list[str]:
+    return [text for _, (text, _) in session.events(turn, Event.PRINT)]

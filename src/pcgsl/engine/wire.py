@@ -2,7 +2,7 @@
 
 import struct
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from pcgsl.outline.constants import Constant
@@ -34,13 +34,14 @@ class Run(NamedTuple):
 
 
 class Wire:
-    def __init__(self, outline: Outline, words: list[str]) -> None:
+    def __init__(self, outline: Outline, words: list[str], renamed: Mapping[int, str]) -> None:
         self.words = list(words)
         self._handles = {word: -number for number, word in enumerate(words)}
         self.cards = outline.cards.by_serial
         self._faces = {face.number: face.name for face in (JOKER, *outline.deck.faces)}
         self._suits = {suit.number: suit.name for suit in (NO_SUIT, *outline.deck.suits)}
-        self.entities = [EntityName(each) for each in (*(e.name for e in outline.entities), "host")]
+        names = [*(entity.name for entity in outline.entities), "host"]
+        self.entities = [EntityName(renamed.get(number, name)) for number, name in enumerate(names)]
         for number, entity in enumerate(self.entities):
             entity.number = number
 

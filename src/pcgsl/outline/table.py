@@ -53,6 +53,7 @@ _OF_DECISION = {
     "keys": _LIST,
     "shortcuts": _LIST,
     "start": _AMOUNT,
+    "step": _AMOUNT,
 }
 
 

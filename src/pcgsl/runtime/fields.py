@@ -23,6 +23,7 @@ _CONTEXT = (
     "questionAt",  # Where in the log the pending question starts.
     "beatsLeft",  # The game pauses when this counts down to zero.
     "inputNext",
+    "scriptNext",
     "scriptLength",
     "stackLength",
     "answerer",
@@ -59,7 +60,6 @@ _STATE = (
     "thought",  # The random stream of the strategy that is running.
     "listeners",  # The seats that have a strategy.
     "started",
-    "scriptNext",
     "stackNext",
     "stackPile",
     "stackPicked",

@@ -61,6 +61,7 @@ class Event(IntEnum):
     OUTCOME = 9  # winners, then each payoff
     PILE = 10  # for each card, the card and the seats that see it
     VALUE = 11  # name, holder, value
+    BEAT = 12  # The game can be paused here.
 
 
 class Answerer(IntEnum):

@@ -151,9 +151,9 @@ class Results:
 
 @dataclass(frozen=True)
 class TableScreen:
-    """Layouts: in an arc, `head` (a dealer) is at the top and the seats curve along the bottom, in
+    """In an arc, `head` (a dealer) is at the top and the seats curve along the bottom, in
     order from left to right. In a ring, the first seat is at the bottom and the others follow
-    clockwise. With rows, as in a solitaire, the piles fill the table and the seats keep to its edge.
+    clockwise. With rows, as in a solitaire, piles fill the table and seats keep to its edge.
     """
 
     title: str

@@ -1,4 +1,6 @@
-"""Measures PCGSL beside its peers, in one run: python3 scripts/run.py python benchmarks/run.py
+"""Measures PCGSL beside its peers, in one run.
+
+python3 scripts/run.py python benchmarks/compare.py
 
 Name sections to run only those. Every rate is the best of several, with the contenders taking
 turns, so that a busy moment of the machine does not decide a ratio.

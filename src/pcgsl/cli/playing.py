@@ -1,0 +1,127 @@
+"""`play`, `blackjack` and `replay`: the table, in the terminal or in a window."""
+
+import os
+import shlex
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from cyclopts import Parameter
+
+from pcgsl.cli.options import Dealing, GameName, count, pairs
+from pcgsl.cli.streams import remark, say
+from pcgsl.errors import DataError, UsageError
+
+if TYPE_CHECKING:
+    from pcgsl.table.presenter import Presenter
+    from pcgsl.table.saves import Saved
+
+Pace = Literal["slowest", "slow", "normal", "fast", "fastest", "instant"]
+
+
+@Parameter(name="*")
+@dataclass(kw_only=True)
+class Viewing:
+    window: Annotated[bool, Parameter(help="Open a window in place of the terminal.")] = False
+    pace: Annotated[Pace, Parameter(help="How fast cards and computers move.")] = "normal"
+
+
+@Parameter(name="*")
+@dataclass(kw_only=True)
+class Seating(Viewing, Dealing):
+    name: Annotated[list[str], Parameter(help="Name a seat: WHO=NAME.")] = field(
+        default_factory=list
+    )
+    save: Annotated[Path | None, Parameter(help="Save the game in this new file.")] = None
+    setup: Annotated[
+        bool, Parameter(help="Show the set-up screen, which the flags above skip.")
+    ] = False
+
+
+def play(game: GameName | None = None, /, *, options: Seating | None = None) -> None:
+    """Play a game at the table. Without GAME, pick one."""
+    from pcgsl.runtime.protocol import game_seed
+    from pcgsl.syntax.modules import read
+    from pcgsl.table.presenter import Presenter
+    from pcgsl.table.setup import Wishes
+
+    options = options or Seating()
+    number = options.first_game
+    seed = None if options.seed is None else count("--seed", options.seed)
+    seed = game_seed(seed, number) if seed is not None and number else seed
+    names = pairs("--name", "WHO=NAME", options.name)
+    wishes = Wishes(options.settings, options.seats, names, seed, options.stack, options.limits)
+    if game is None and (wishes.settings or wishes.seats or names or options.stack):
+        raise UsageError("name the GAME that these options are for")
+    if options.save and options.save.exists():
+        raise UsageError(f"{options.save} already exists; `pcgsl replay` opens a saved game")
+    if options.save and not os.access(options.save.parent, os.W_OK):
+        raise DataError(f"cannot save to {options.save}: its folder is missing or read-only")
+    presenter = Presenter(wishes, options.pace, options.save)
+    if game is not None:
+        presenter.set_up(read(game))
+    _require_screen(options)
+    if game is not None and wishes != Wishes(limits=wishes.limits) and not options.setup:
+        presenter.deal()
+    _sit(presenter, options)
+
+
+def blackjack(*, options: Seating | None = None) -> None:
+    """Play Blackjack."""
+    play("blackjack", options=options)
+
+
+def replay(
+    file: Annotated[Path | None, Parameter(help="A saved game; by default the latest.")] = None,
+    /,
+    *,
+    resume: Annotated[bool, Parameter(help="Go straight to its end, and play on.")] = False,
+    options: Viewing | None = None,
+) -> None:
+    """Step through a saved game, or resume it. Into a pipe, print what happened."""
+    from pcgsl.table import saves
+    from pcgsl.table.presenter import Presenter
+
+    options, saved = options or Viewing(), saves.read(file or saves.latest())
+    if not resume and not options.window and not _has_terminal():
+        return _print_saved(saved)
+    _require_screen(options)
+    presenter = Presenter(pace=options.pace)
+    presenter.open(saved, resume)
+    return _sit(presenter, options)
+
+
+def _print_saved(saved: "Saved") -> None:
+    match = saved.start()
+    for move in (*saved.moves, None):
+        for line in match.state.new_output:
+            say(line)
+        if move:
+            saved.play_next(match)
+            say(f"{match.players[move.seat].name}, {move.label}: {move.answer}")
+
+
+def _has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def _require_screen(options: Viewing) -> None:
+    if not options.window and not _has_terminal():
+        raise UsageError("the table needs a terminal; use `pcgsl run` in a pipe, or add --window")
+
+
+def _sit(presenter: "Presenter", options: Viewing) -> None:
+    if options.window:
+        from pcgsl.views.window import run
+    else:
+        from pcgsl.views.terminal import run
+    try:
+        run(presenter)
+    finally:
+        progress = presenter.progress
+        if progress:
+            remark(f"seed: {progress.match.state.seed}")
+        if progress and progress.writer:
+            path = shlex.quote(str(progress.writer.path))
+            remark(f"saved: pcgsl replay {path}" + " --resume" * (not progress.match.state.over))

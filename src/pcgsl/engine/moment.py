@@ -1,0 +1,114 @@
+"""The table at one instant, which may lie between two decisions."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from pcgsl.engine.machine import StoppedError
+from pcgsl.engine.options import Unseen, plain
+from pcgsl.engine.session import Session, Turn
+from pcgsl.engine.view import Happening, PileView, ShownValue, witnessed
+from pcgsl.engine.wire import EntityName, Piece
+from pcgsl.runtime.protocol import EVERYONE, Event
+from pcgsl.values.cards import Card
+
+
+class Lying(NamedTuple):
+    """A card in a pile, as some seats have it."""
+
+    card: Card | Unseen
+    is_visible: bool  # They can look at it now, and need not remember it.
+    is_face_up: bool
+
+
+class Moment:
+    """`seats` has a bit for each seat whose knowledge counts; `EVERYONE` sees every card."""
+
+    def __init__(self, session: Session, block: bytes) -> None:
+        self.session, self._block = session, block
+        self._entities = session.machine.outline.entities
+
+    @cached_property
+    def _observed(self) -> list[list[Any]]:
+        return self.session.ask("observe", self._block)
+
+    def lying(self, entity: int, seats: int) -> list[Lying]:
+        sent = self._observed[entity]
+        cards = [
+            Lying(plain(piece, seats), bool(sees & seats) or seats == EVERYONE, sees == EVERYONE)
+            for piece, sees in zip(sent[::2], sent[1::2], strict=True)
+        ]
+        if self._entities[entity].kind.is_sorted:
+            cards.sort(key=lambda each: (not each.is_visible, isinstance(each.card, Unseen)))
+        return cards
+
+    def piles(self, seats: int) -> tuple[PileView, ...]:
+        names = self.session.machine.wire.entities
+        return tuple(
+            PileView(names[number], tuple(each.card for each in self.lying(number, seats)))
+            for number in range(len(self._entities))
+        )
+
+    def shown(self, seats: int, with_memories: bool = False) -> tuple[ShownValue, ...]:
+        """A strategy's shown memory is for a table to display, and no part of a view."""
+        private = self.session.machine.facts.private_members
+        values = []
+        for name, holder, value in self._observed[len(self._entities) :]:
+            if isinstance(holder, Piece):
+                is_seen = not isinstance(plain(holder, seats), Unseen)
+            elif isinstance(holder, EntityName) and name.startswith("#"):
+                is_seen = with_memories
+            else:
+                is_seen = name not in private or bool(self._keeper(holder) & seats)
+            if is_seen:
+                values.append(ShownValue(name, plain(holder, seats), plain(value, seats)))
+        return tuple(values)
+
+    def _keeper(self, entity: EntityName) -> int:
+        holder, seats = self._entities[entity.number].holder, self.session.machine.facts.seats
+        number = entity.number if holder is None else holder
+        return 1 << seats.index(number) if number in seats else 0
+
+    def payoffs(self) -> list[float]:
+        return self.session.ask("outcome", self._block)[0][1:]
+
+    def property(self, number: int, entity: int, seats: int) -> Any:
+        """A property of the `Table` block; None where it fails, as on a card that is unknown."""
+        try:
+            sent = self.session.ask(
+                "property", self._block, propertyNumber=number, subject=entity, viewer=seats
+            )
+        except StoppedError:
+            return None
+        return plain(sent[0][2], seats) if sent else None
+
+
+class Beat(NamedTuple):
+    """Something that a table would show by itself: a move, a line of text, an answer."""
+
+    session: Session
+    turn: Turn
+    origin: bytes | None
+    number: int  # From 1. The stretch after the last has 0.
+    events: list[tuple[Event, list[Any]]]
+
+    def happenings(self, seats: int) -> list[Happening]:
+        machine = self.session.machine
+        return [each for event in self.events for each in witnessed(machine, *event, seats)]
+
+    def moment(self) -> Moment:
+        """A step is a pure function, so it is simply run again, as far as this."""
+        step = self.session.step(self.origin, self.turn.answer, self.number)
+        return Moment(self.session, step.block)
+
+
+def beats_of(session: Session, turn: Turn, origin: bytes | None) -> Iterator[Beat]:
+    events, number = list[tuple[Event, list[Any]]](), 0
+    for event in session.events(turn):
+        if event[0] is Event.BEAT:
+            number += 1
+            yield Beat(session, turn, origin, number, events)
+            events = []
+        else:
+            events.append(event)
+    yield Beat(session, turn, origin, 0, events)

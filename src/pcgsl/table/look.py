@@ -1,0 +1,53 @@
+"""Reads a game's `Table` block."""
+
+from collections import defaultdict
+from contextlib import suppress
+from typing import Any
+
+from pcgsl.engine.moment import Moment
+from pcgsl.outline.cards import kind_named
+from pcgsl.outline.constants import Constants
+from pcgsl.outline.entities import Kind
+from pcgsl.outline.outline import Outline
+from pcgsl.outline.table import properties
+from pcgsl.syntax import tree
+from pcgsl.syntax.diagnostics import MistakeError
+
+# The table itself, a declaration of entities, or a decision's label.
+Subject = Kind | str | None
+
+
+class Look:
+    def __init__(self, outline: Outline) -> None:
+        self._constants: defaultdict[Subject, dict[str, Any]] = defaultdict(dict)
+        self._computed: defaultdict[Subject, dict[str, int]] = defaultdict(dict)
+        constants = Constants(outline.deck, outline.values)
+        for number, (node, _) in enumerate(properties(outline)):
+            subject: Subject = None
+            if node.subject:
+                is_label = isinstance(node.subject, tree.Name)
+                subject = (
+                    node.subject.span.text if is_label else kind_named(node.subject, outline.kinds)
+                )
+            self._computed[subject][node.key] = number
+            with suppress(MistakeError):
+                self._constants[subject][node.key] = constants.value(node.value)
+                del self._computed[subject][node.key]
+
+    def constant(self, key: str, subject: Subject = None) -> Any:
+        """A property that is known before the game starts, or None."""
+        return self._constants[subject].get(key)
+
+    def has(self, key: str, subject: Subject = None) -> bool:
+        return key in self._constants[subject] or key in self._computed[subject]
+
+    def one(self, key: str, subject: Subject, entity: int, moment: Moment, seats: int) -> Any:
+        if key in self._computed[subject]:
+            return moment.property(self._computed[subject][key], entity, seats)
+        return self.constant(key, subject)
+
+    def all(self, subject: Subject, entity: int, moment: Moment, seats: int) -> dict[str, Any]:
+        """Without those that are null, or that need a card that these seats do not know."""
+        keys = (*self._constants[subject], *self._computed[subject])
+        values = {key: self.one(key, subject, entity, moment, seats) for key in keys}
+        return {key: value for key, value in values.items() if value is not None}

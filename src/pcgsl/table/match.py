@@ -1,0 +1,56 @@
+"""One game at the table: who plays it, where it stands, and the file that it is saved in."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from pcgsl.engine.game import Game
+from pcgsl.engine.machine import Dealing, Limits
+from pcgsl.engine.moment import Beat, Moment
+from pcgsl.engine.state import State
+from pcgsl.table.look import Look
+from pcgsl.table.model import Player
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    """Everything that is settled before the first card."""
+
+    game: Game
+    players: Sequence[Player]
+    dealing: Dealing
+    limits: Limits
+
+
+class Match:
+    def __init__(self, arrangement: Arrangement, chance: tuple[int, ...] = ()) -> None:
+        self.arrangement = arrangement
+        self.game, self.players = arrangement.game, arrangement.players
+        self.look = Look(self.game.outline)
+        agents, names = [each.agent for each in self.players], [each.name for each in self.players]
+        self.session = self.game.session(agents, names, arrangement.limits, arrangement.dealing)
+        self.state = State(self.game, self.session, chance)
+        self.answers = 0
+
+    @property
+    def people(self) -> list[int]:
+        return [seat for seat, player in enumerate(self.players) if player.is_person]
+
+    @property
+    def person_to_act(self) -> int | None:
+        decision = self.state.decision
+        return decision.seat if decision and self.players[decision.seat].is_person else None
+
+    def choose(self, option: object) -> None:
+        self.state.choose(option)
+        self.answers += 1
+
+    def let_agent_choose(self) -> None:
+        self.state.auto()
+        self.answers += 1
+
+    def moment(self) -> Moment:
+        return self.state._moment()
+
+    def beats(self) -> Iterator[Beat]:
+        """Since the last answer."""
+        return self.state._beats()

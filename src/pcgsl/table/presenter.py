@@ -1,0 +1,98 @@
+"""The one presenter of both views: it leads from the picker, through set-up, to the table."""
+
+from pathlib import Path
+
+from pcgsl.errors import Error
+from pcgsl.games import GAMES, names_in
+from pcgsl.syntax import modules
+from pcgsl.table.intents import Command, EditField, Intent, PickGame
+from pcgsl.table.match import Match
+from pcgsl.table.progress import Progress
+from pcgsl.table.saves import Saved
+from pcgsl.table.screens import Button, PickerScreen, View
+from pcgsl.table.setup import Setup, Wishes
+from pcgsl.table.sitting import Sitting
+from pcgsl.text import capitalized, one_line
+
+
+class Presenter:
+    """What is wrong with the call raises before a view opens. The view shows later faults."""
+
+    def __init__(
+        self, wishes: Wishes | None = None, pace: str = "normal", save_as: Path | None = None
+    ) -> None:
+        self._wishes, self._pace, self._save_as = wishes or Wishes(), pace, save_as
+        self._view: View | None = None
+        self._setup: Setup | None = None
+        self._sitting: Sitting | None = None
+        self.progress: Progress | None = None
+
+    def set_up(self, sources: modules.Sources) -> None:
+        self._setup = Setup(sources, self._wishes)
+
+    def deal(self) -> None:
+        """Start the game as it is set up."""
+        assert self._setup is not None
+        self.progress = Progress(Match(self._setup.arrangement()))
+
+    def open(self, saved: Saved, resume: bool) -> None:
+        self.progress = Progress(saved.start(), saved)
+        self.progress.catch_up()
+        if resume:
+            self.progress.resume()
+
+    def attach(self, view: View) -> None:
+        self._view = view
+        self._show()
+
+    def wake(self) -> None:
+        if self._sitting:
+            self._sitting.wake()
+
+    def handle(self, intent: Intent) -> None:
+        assert self._view is not None
+        if intent is Command.QUIT:
+            self._view.close()
+        elif intent is Command.NEW_GAME and self._sitting:
+            self._pace, self._sitting, self.progress = self._sitting.pace, None, None
+            self._show()
+        elif self._sitting:
+            self._sitting.handle(intent)
+        else:
+            try:
+                self._arrange(intent)
+                self._show()
+            except Error as error:
+                self._show(error)
+
+    def _arrange(self, intent: Intent) -> None:
+        match intent:
+            case PickGame(name) if not self._setup:
+                self.set_up(modules.read(name))
+            case EditField(key, text) if self._setup:
+                self._setup.edit(key, text)
+            case Command.RANDOMIZE if self._setup:
+                self._setup.randomize()
+            case Command.START if self._setup:
+                self.deal()
+
+    def _show(self, failure: Error | None = None) -> None:
+        assert self._view is not None
+        if self.progress:
+            # Only now, so that no file is left of a game whose view could not open.
+            self.progress.start_saving(self._save_as)
+            self._save_as = None
+            self._sitting = Sitting(self._view, self.progress, self._pace)
+            self._sitting.wake()
+        else:
+            self._view.show(self._setup.screen(failure) if self._setup else _picker())
+
+
+def _picker() -> PickerScreen:
+    games = []
+    for name in names_in(GAMES):
+        title, _, summary = one_line(modules.read(name).description.partition("\n")[0]).partition(
+            ": "
+        )
+        games.append((Button(title, PickGame(name)), capitalized(summary)))
+    return PickerScreen(tuple(games), (Button("Quit", Command.QUIT, "q"),))

@@ -1,0 +1,284 @@
+"""Presents one match: through whose eyes it is seen, what it offers, and when it moves on."""
+
+from pcgsl.engine.faults import GameError
+from pcgsl.errors import DataError, Error, IllegalChoiceError
+from pcgsl.runtime.protocol import EVERYONE, ONLOOKER
+from pcgsl.table import overlays, pacing
+from pcgsl.table.asking import Asking
+from pcgsl.table.intents import Command, Intent
+from pcgsl.table.model import read_table
+from pcgsl.table.pacing import PACES, Cue
+from pcgsl.table.progress import Progress
+from pcgsl.table.scenery import Scenery
+from pcgsl.table.screens import Button, Notice, Results, TableScreen, Tone, View
+from pcgsl.table.setup import title_of
+from pcgsl.table.wording import amount_of, worded
+from pcgsl.text import capitalized, one_line
+
+_TOOL_KEYS = "?iuv<>q"
+# Unanimated, the computers take so many decisions before the view gets its turn.
+_DECISIONS_PER_WAKE = 25
+_LAYOUTS = ("ring", "arc", "rows")
+
+
+class Sitting:
+    def __init__(self, view: View, progress: Progress, pace: str) -> None:
+        self._view, self.progress, self.pace = view, progress, pace
+        self._match = progress.match
+        self._title = title_of(self._match.game, self._match.look)
+        self._moment = self._match.moment()
+        self._cue: Cue | None = None
+        self._asking: Asking | None = None
+        self._overlay: Notice | Results | None = None
+        self._message: tuple[str, Tone] = ("", "plain")
+        self._shows_all = self._is_skipping = self._has_paused = self._has_banners = False
+        self._has_shown_results = False
+        self._at_screen: int | None = None  # Of several people, the one who has the screen.
+
+    # Moving on
+
+    def wake(self) -> None:
+        if self._overlay or self._asking:
+            return
+        try:
+            seconds = self._move_on()
+        except (GameError, DataError) as error:
+            self._stop(error)
+            seconds = None
+        self.show()
+        if seconds is not None:
+            self._view.wake_after(seconds / PACES[self.pace])
+
+    def _move_on(self) -> float | None:
+        """Do the next thing, and say how long to wait after it. None waits for a person."""
+        progress, is_hurried = self.progress, self._is_skipping or self.pace == "instant"
+        self._cue = None
+        if progress.upcoming and not is_hurried:
+            return self._show_cue(progress.upcoming)
+        for _ in range(_DECISIONS_PER_WAKE if is_hurried else 0):
+            if self._awaits_agent:
+                progress.let_agent_choose()
+        progress.catch_up()
+        self._moment = self._match.moment()
+        self._is_skipping &= self._awaits_agent and bool(self._match.people)
+        if not self._awaits_agent:
+            return self._rest()
+        if is_hurried:
+            return 0
+        self._has_paused = not self._has_paused
+        if self._has_paused:
+            return pacing.THINKING
+        progress.let_agent_choose()
+        return self._move_on()
+
+    def _show_cue(self, upcoming: Cue) -> float:
+        if upcoming.clears_table and not self._has_paused:
+            self._has_paused = True
+            return pacing.BEFORE_SWEEPING_BANNERS if self._has_banners else pacing.BEFORE_SWEEP
+        self._has_paused = False
+        self._cue = self.progress.take_cue()
+        self._moment = self._cue.beats[-1].moment()
+        return self._cue.seconds
+
+    @property
+    def _awaits_agent(self) -> bool:
+        match = self._match
+        return not match.state.over and match.person_to_act is None and not self.progress.saved
+
+    def _rest(self) -> None:
+        match, decision = self._match, self._match.state.decision
+        self._has_paused = False
+        if self.progress.saved:
+            return
+        if decision is None:
+            if not self._has_shown_results:
+                self._overlay, self._has_shown_results = overlays.results(self.progress), True
+            return
+        seats = 1 << decision.seat
+        if len(match.people) > 1 and self._at_screen != decision.seat and self._has_secrets(seats):
+            self._overlay = overlays.hand_over(match.players[decision.seat].name)
+            self._at_screen = None
+            return
+        self._at_screen = decision.seat
+        entity = match.session.machine.facts.seats[decision.seat]
+        look = match.look.all(decision.label, entity, self._moment, seats)
+        self._asking = Asking(decision, look, _TOOL_KEYS)
+
+    def _has_secrets(self, seats: int) -> bool:
+        if self._shows_all:
+            return False
+        moment, lines = self._moment, self.progress.commentary.lines
+        sights = [
+            (moment.piles(each), moment.shown(each), lines(each)) for each in (seats, ONLOOKER)
+        ]
+        return sights[0] != sights[1]
+
+    def _stop(self, error: Error) -> None:
+        self._asking, self._overlay = None, overlays.fault(error, self._can_undo)
+
+    # Intents
+
+    def handle(self, intent: Intent) -> None:
+        overlay = self._overlay
+        if overlay and intent not in (each.intent for each in overlay.buttons):
+            return
+        self._cue, self._message = None, ("", "plain")
+        try:
+            moves_on = self._obey(intent)
+        except IllegalChoiceError as error:
+            self._message, moves_on = (capitalized(one_line(error)), "bad"), False
+        except (GameError, DataError) as error:
+            self._stop(error)
+            moves_on = False
+        if moves_on and not self._asking:
+            self.wake()
+        else:
+            self.show()
+
+    def _obey(self, intent: Intent) -> bool:
+        """Whether the game should move on."""
+        progress = self.progress
+        match intent:
+            case Command.DISMISS if self._overlay:
+                if isinstance(self._overlay, Notice) and self._overlay.hides_table:
+                    self._at_screen = self._match.person_to_act
+                self._overlay = None
+            case Command.RULES:
+                self._overlay = overlays.rules(progress, self._title)
+                return False
+            case Command.RESULTS:
+                self._overlay = overlays.results(progress)
+                return False
+            case Command.FACE_UP:
+                self._shows_all = not self._shows_all
+                return False
+            case Command.FASTER | Command.SLOWER:
+                self._change_pace(1 if intent is Command.FASTER else -1)
+                return False
+            case Command.SKIP:
+                self._is_skipping = not self._asking
+            case Command.HINT if self._asking and self._can_hint:
+                self._hint(self._asking)
+            case Command.UNDO if self._can_undo:
+                progress.undo()
+                self._asking, self._overlay, self._has_shown_results = None, None, False
+            case Command.STEP_FORWARD if progress.has_saved_moves:
+                progress.play_saved_move()
+            case Command.STEP_BACK if progress.saved and self._match.answers:
+                progress.step_back()
+            case Command.RESUME if progress.saved:
+                progress.resume()
+            case _ if self._asking:
+                for answer in self._asking.answer_to(intent):
+                    progress.choose(answer)
+                    self._asking = None
+            case _:
+                return False
+        return True
+
+    def _change_pace(self, step: int) -> None:
+        names = list(PACES)
+        self.pace = names[max(0, min(names.index(self.pace) + step, len(names) - 1))]
+        self._message = f"Pace: {self.pace}", "plain"
+
+    @property
+    def _can_undo(self) -> bool:
+        return self.progress.can_undo and not self.progress.saved
+
+    @property
+    def _can_hint(self) -> bool:
+        decision = self._match.state.decision
+        agent = self._match.players[decision.seat].agent if decision else None
+        return bool(
+            decision and agent and self._match.game.outline.decides(agent.name, decision.label)
+        )
+
+    def _hint(self, asking: Asking) -> None:
+        try:
+            option = self._match.state.suggest()
+        except GameError as error:
+            raise IllegalChoiceError(f"there is no hint: {error.diagnostic.message}") from None
+        asking.take_hint(option)
+        agent = self._match.players[asking.decision.seat].agent.name
+        self._message = (
+            one_line(f"Hint from {agent}: {worded(option, asking.decision.deck)}"),
+            "good",
+        )
+
+    # Showing
+
+    def _viewer(self) -> int | None:
+        """People who share a screen see their own cards only while the next decision is theirs."""
+        people = self._match.people
+        if len(people) == 1:
+            return people[0]
+        return self._at_screen if self._at_screen == self._match.person_to_act else None
+
+    def show(self) -> None:
+        match, progress, viewer = self._match, self.progress, self._viewer()
+        viewers = EVERYONE if self._shows_all else ONLOOKER if viewer is None else 1 << viewer
+        table = read_table(self._moment, match.look, match.players, viewers)
+        scenery = Scenery(table, match.look, progress.commentary, self._asking)
+        decision = match.state.decision
+        is_behind = progress.upcoming or self._cue
+        to_act = (
+            progress.commentary.last_to_answer if is_behind else decision.seat if decision else None
+        )
+        layout = next((each for each in _LAYOUTS if each == table.look.get("layout")), "ring")
+        first = (viewer if viewer is not None else self._at_screen or 0) if layout == "ring" else 0
+        seats = table.seats[first:] + table.seats[:first]
+        places = tuple(scenery.place(seat, to_act, viewer) for seat in seats)
+        head, side = (tuple(pile for _, pile in scenery.shared(part)) for part in ("head", "side"))
+        center = scenery.center()
+        piles = [*head, *(pile for place in places for pile in place.piles)]
+        self._has_banners = any(each.banner for each in (*piles, *places))
+        asker = match.players[decision.seat].name if decision and len(match.people) > 1 else ""
+        message, tone = (
+            self._message if self._message[0] else (capitalized(one_line(progress.trouble)), "bad")
+        )
+        self._view.show(
+            TableScreen(
+                title=self._title,
+                layout=layout,  # type: ignore[arg-type]
+                places=places,
+                head=head,
+                center=center,
+                side=side,
+                motto=worded(table.look.get("motto"), table.deck),
+                status=self._status(scenery),
+                pot=amount_of(table.look.get("pot") or None),
+                flights=scenery.flights(self._cue.moves, viewers) if self._cue else (),
+                flight_seconds=self._cue.seconds / PACES[self.pace] if self._cue else 0,
+                log=progress.commentary.lines(viewers),
+                message=message,
+                message_tone=tone,
+                prompt=self._asking.prompt(scenery.picked_on_table, asker)
+                if self._asking
+                else None,
+                tools=self._tools(),
+                overlay=self._overlay,
+            )
+        )
+
+    def _status(self, scenery: Scenery) -> str:
+        saved = self.progress.saved
+        position = f"Decision {self._match.answers} of {len(saved.moves)}" if saved else ""
+        return " · ".join(filter(None, (scenery.status(), position)))
+
+    def _tools(self) -> tuple[Button, ...]:
+        progress, is_replay = self.progress, self.progress.saved is not None
+        is_moving = not self._asking and (bool(progress.upcoming) or self._awaits_agent)
+        tools = (
+            (is_replay and self._match.answers > 0, Button("Back", Command.STEP_BACK, "left")),
+            (progress.has_saved_moves, Button("Next", Command.STEP_FORWARD, "right")),
+            (is_replay, Button("Play on", Command.RESUME, "p")),
+            (True, Button("Rules", Command.RULES, "?")),
+            (bool(self._asking) and self._can_hint, Button("Hint", Command.HINT, "i")),
+            (is_moving, Button("Skip", Command.SKIP, "space")),
+            (self._can_undo, Button("Undo", Command.UNDO, "u")),
+            (True, Button("Face up", Command.FACE_UP, "v", self._shows_all)),
+            (True, Button("Slower", Command.SLOWER, "<")),
+            (True, Button("Faster", Command.FASTER, ">")),
+            (True, Button("Quit", Command.RESULTS, "q")),
+        )
+        return tuple(button for is_offered, button in tools if is_offered)
