@@ -1,0 +1,5 @@
+"""The table in a terminal."""
+
+from pcgsl.views.terminal.app import TerminalView, run
+
+__all__ = ["TerminalView", "run"]

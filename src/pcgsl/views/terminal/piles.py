@@ -1,0 +1,291 @@
+"""Piles in each style, and the search for the largest cards that a box can hold."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple
+
+from pcgsl.table.screens import Amount, CardSpot, Pile
+from pcgsl.views.terminal import cards, palette
+from pcgsl.views.terminal.canvas import Canvas, Hit, above, beside, flow, framed, label, pill
+from pcgsl.views.terminal.cards import LARGE, MEDIUM, MINI, SIZES, Size, State
+from pcgsl.views.terminal.palette import FELT_DARK, FELT_TEXT, GOLD, WHITE, Ink
+
+_CHIPS = ((500, "#c792ff"), (100, "#8fd3f4"), (25, "#8fe39b"), (5, "#ff6b66"), (0, WHITE))
+_LONG_HAND = 10  # Beyond this, a fan may take a second line before its cards shrink to the least.
+
+
+@dataclass(frozen=True)
+class Scene:
+    """What piles look like that is not in the piles themselves."""
+
+    focus: Hashable = None
+    arrivals: frozenset[tuple[int, int]] = frozenset()  # Pile keys and positions.
+    # Where each seat's card lies in a trick, counted in cards.
+    bearings: Mapping[int, tuple[float, float]] = field(default_factory=dict)
+
+
+class Fit(NamedTuple):
+    size: Size
+    is_tight: bool
+    width: int
+    height: int
+
+
+def fits(largest: Size, width: int, height: int) -> Iterator[Fit]:
+    """From the most comfortable to the most compact."""
+    for size in SIZES:
+        if size <= largest and (size.height <= height or size == MINI):
+            yield Fit(size, False, width, height)
+            yield Fit(size, True, width, height)
+
+
+def best(draw: Callable[[Fit], Canvas], largest: Size, width: int, height: int) -> Canvas:
+    for fit in fits(largest, width, height):
+        canvas = draw(fit)
+        if canvas.fits(width, height):
+            break
+    return canvas
+
+
+def draw_piles(
+    piles: Sequence[Pile], scene: Scene, largest: Size, width: int, height: int
+) -> Canvas:
+    """Side by side where they can be. It is larger than asked if nothing else will do."""
+    has_hand = any(pile.style != "stack" for pile in piles)
+
+    def draw(fit: Fit) -> Canvas:
+        # A heap that nobody can see gives way to the hand beside it.
+        heaps = [pile for pile in piles if has_hand and _is_heap(pile)]
+        parts = [draw_pile(pile, scene, fit) for pile in piles if pile not in heaps]
+        parts.append(flow((_token(pile, scene, width) for pile in heaps), min(width, 16)))
+        return flow(parts, width, gap=1 if fit.is_tight else 2)
+
+    return best(draw, largest, width, height)
+
+
+def _is_heap(pile: Pile) -> bool:
+    is_bare = not (pile.banner or pile.bet or pile.badge or pile.is_current)
+    is_blind = not any(spot.card or spot.intent for spot in pile.cards)
+    return pile.style == "stack" and is_bare and is_blind
+
+
+def _token(pile: Pile, scene: Scene, width: int) -> Canvas:
+    if not pile.count:
+        return Canvas(0, 0)
+    heap = cards.back(MINI, _stack_state(pile, scene), str(pile.count))
+    return beside([heap, label(pile.label, Ink(FELT_TEXT), width - heap.width - 1)])
+
+
+def draw_pile(pile: Pile, scene: Scene, fit: Fit) -> Canvas:
+    body = draw_cards(pile, scene, fit)
+    has_ribbon = bool(pile.banner and pile.cards) and fit.size >= MEDIUM and pile.style != "trick"
+    if has_ribbon:
+        body = _with_ribbon(body, pile, fit)
+    caption = flow(captions(pile, fit.width, with_banner=not has_ribbon), fit.width)
+    return above([caption, body] if pile.style == "column" else [body, caption])
+
+
+def _with_ribbon(body: Canvas, pile: Pile, fit: Fit) -> Canvas:
+    """Lay the banner across the cards, below their corners."""
+    ink = palette.BANNERS[pile.tone]
+    words = pill(pile.banner, ink, fit.width)
+    width = max(body.width + 2 * (body.width + 2 <= fit.width and not fit.is_tight), words.width)
+    canvas = framed(body, width, body.height)
+    y = body.height - (2 if fit.size >= LARGE else 1)
+    canvas.paste(framed(words, width, 1, ground=ink.ground), 0, y)
+    return canvas
+
+
+def chips(amount: Amount, width: int, title: str = "") -> Canvas:
+    color = next((color for least, color in _CHIPS if amount.units >= least), WHITE)
+    words = label(title + amount.text, Ink(GOLD, bold=True), width)
+    return words if words.width + 2 > width else beside([label("◉", Ink(color)), words])
+
+
+def captions(pile: Pile, width: int, with_banner: bool = True) -> list[Canvas]:
+    parts = [label(pile.label, Ink(FELT_TEXT), width)]
+    if pile.is_current:
+        parts.append(label(f"▸{pile.badge} " if pile.badge else "▸", palette.FOCUS, width))
+    else:
+        parts.append(pill(pile.badge, Ink(WHITE, FELT_DARK, bold=True), width))
+    if _needs_count(pile):
+        parts.append(label(f"×{pile.count}", Ink(FELT_TEXT), width))
+    if pile.bet:
+        parts.append(chips(pile.bet, width))
+    if with_banner:
+        parts.append(pill(pile.banner, palette.BANNERS[pile.tone], width))
+    return parts
+
+
+def _needs_count(pile: Pile) -> bool:
+    """Backs carry their own count."""
+    return pile.style == "stack" and pile.count > 1 and any(spot.card for spot in pile.cards)
+
+
+def draw_cards(pile: Pile, scene: Scene, fit: Fit) -> Canvas:
+    if pile.style == "stack":
+        return _stack(pile, scene, fit)
+    if pile.style == "trick" and (trick := _trick(pile, scene, fit)):
+        return trick
+    if not pile.cards:
+        is_marked = pile.style == "column" or pile.label
+        return cards.outline(fit.size) if is_marked else Canvas(0, 0)
+    if pile.style == "column":
+        return _column(pile, scene, fit)
+    if pile.style == "fan" and pile.count > 4 and not any(s.card or s.intent for s in pile.cards):
+        return _closed_fan(pile, scene, fit)
+    return _spread(pile, scene, fit)
+
+
+def _state(pile: Pile, position: int, scene: Scene) -> State:
+    spot = pile.cards[position]
+    if spot.intent is not None and spot.intent == scene.focus:
+        return "both" if spot.is_selected else "focused"
+    if spot.is_selected:
+        return "selected"
+    if spot.is_hinted:
+        return "hinted"
+    if spot.intent is None and pile.style == "fan" and any(each.intent for each in pile.cards):
+        return "dim"
+    return "new" if (pile.key, position) in scene.arrivals else "plain"
+
+
+def _sprite(spot: CardSpot, state: State, size: Size, is_inline: bool = False) -> Canvas:
+    if spot.card is None:
+        return cards.back(size, state)
+    return cards.front(spot.card, size, state, spot.is_private, is_inline)
+
+
+def _lay(canvas: Canvas, sprite: Canvas, spot: CardSpot, x: int, y: int) -> None:
+    canvas.paste(sprite, x, y)
+    # A card that cannot be picked still shields the one beneath it.
+    canvas.hits.append(Hit(x, y, sprite.width, sprite.height, spot.intent))
+
+
+def _stack_state(pile: Pile, scene: Scene) -> State:
+    state = _state(pile, len(pile.cards) - 1, scene) if pile.cards else "plain"
+    is_new = any(key == pile.key for key, _ in scene.arrivals)
+    return "new" if state == "plain" and is_new else state
+
+
+def _stack(pile: Pile, scene: Scene, fit: Fit) -> Canvas:
+    if not pile.cards and not pile.count:
+        return cards.outline(fit.size)
+    spot = pile.cards[-1] if pile.cards else CardSpot(None)
+    state = _stack_state(pile, scene)
+    if spot.card is None:
+        sprite = cards.back(fit.size, state, str(pile.count))
+    else:
+        sprite = _sprite(spot, state, fit.size)
+    canvas = Canvas(sprite.width, sprite.height)
+    _lay(canvas, sprite, spot, 0, 0)
+    return canvas
+
+
+def _closed_fan(pile: Pile, scene: Scene, fit: Fit) -> Canvas:
+    top = cards.back(fit.size, _stack_state(pile, scene), str(pile.count))
+    edges = max(min(pile.count - 1, 3 if fit.is_tight else 16, fit.width - top.width), 0)
+    canvas = Canvas(edges + top.width, top.height)
+    for x in range(edges):
+        canvas.paste(cards.back(fit.size), x, 0)
+    canvas.paste(top, edges, 0)
+    return canvas
+
+
+def _spread(pile: Pile, scene: Scene, fit: Fit) -> Canvas:
+    """A fan or a row, on several lines if it is long."""
+    size = fit.size
+    states = [_state(pile, position, scene) for position in range(len(pile.cards))]
+    sprites = [_sprite(spot, state, size) for spot, state in zip(pile.cards, states, strict=True)]
+    steps = [_step(pile, spot, one, fit) for spot, one in zip(pile.cards, sprites, strict=True)]
+    may_wrap = size == MINI or (fit.is_tight and len(sprites) > _LONG_HAND and size <= MEDIUM)
+    lines: list[list[int]] = []
+    for run in _runs(pile, fit):
+        x = None
+        for position in run:
+            if x is None or (may_wrap and x + sprites[position].width > fit.width):
+                lines.append([])
+                x = 0
+            lines[-1].append(position)
+            x += steps[position]
+    is_live = any(spot.intent or spot.is_selected for spot in pile.cards)
+    lift = int(is_live and len(lines) == 1 and size > MINI and size.height < fit.height)
+    width = max(sum(steps[each] for each in line[:-1]) + sprites[line[-1]].width for line in lines)
+    canvas = Canvas(width, len(lines) * size.height + lift)
+    for row, line in enumerate(lines):
+        x = 0
+        for position in line:
+            spot, state, sprite = pile.cards[position], states[position], sprites[position]
+            is_lifted = lift and state in ("focused", "selected", "both")
+            y = row * size.height
+            canvas.paste(sprite, x, y + lift - is_lifted)
+            canvas.hits.append(Hit(x, y, sprite.width, size.height + lift, spot.intent))
+            if is_lifted and state != "selected":
+                sign = "★" if spot.is_hinted else "▲"
+                canvas.write(x + 1, size.height, sign, palette.ACCENT)
+            x += steps[position]
+    return canvas
+
+
+def _runs(pile: Pile, fit: Fit) -> list[list[int]]:
+    """A long sorted hand of the smallest cards reads best with a line for each suit."""
+    positions = list(range(len(pile.cards)))
+    if fit.size != MINI or fit.is_tight or len(positions) <= _LONG_HAND:
+        return [positions]
+    suits = [spot.card and spot.card.suit for spot in pile.cards]
+    runs = [list(run) for _, run in groupby(positions, key=lambda position: suits[position])]
+    return runs if len(runs) == len(set(suits)) else [positions]
+
+
+def _step(pile: Pile, spot: CardSpot, sprite: Canvas, fit: Fit) -> int:
+    """How far to the right the next card lies."""
+    if fit.size == MINI:
+        return sprite.width
+    if pile.style != "fan" and not (fit.is_tight and fit.size <= MEDIUM):
+        return sprite.width + 1
+    least = cards.corner(spot.card) if spot.card else 2
+    if fit.is_tight:
+        return max(least, 3) if fit.size >= LARGE else least
+    is_long = len(pile.cards) > _LONG_HAND
+    return min(max(least, 3 + (fit.size >= LARGE) + is_long), sprite.width)
+
+
+def _column(pile: Pile, scene: Scene, fit: Fit) -> Canvas:
+    spots = list(pile.cards)
+    states = [_state(pile, position, scene) for position in range(len(spots))]
+    sprites = [_sprite(spot, states[at], fit.size, True) for at, spot in enumerate(spots)]
+    covered = next((at for at, spot in enumerate(spots) if spot.card or spot.intent), len(spots))
+    if fit.is_tight and covered > 1:
+        spots[:covered] = [spots[0]]
+        sprites[:covered] = [cards.back(Size(1, fit.size.width), "plain", str(covered))]
+    # Only the smallest cards go on in a second strand, since nothing smaller is left to try.
+    length = max(fit.height, 1) if fit.size == MINI and fit.is_tight else len(spots)
+    pitch = max(fit.size.width, *(sprite.width for sprite in sprites))
+    height = min(length, len(spots)) + sprites[-1].height - 1
+    canvas = Canvas(pitch * -(-len(spots) // length), height)
+    for position, (spot, sprite) in enumerate(zip(spots, sprites, strict=True)):
+        x, y = pitch * (position // length), position % length
+        if spot.card and position < len(spots) - 1:
+            sprite = sprite.underlined()
+        _lay(canvas, sprite, spot, x, y)
+    return canvas
+
+
+def _trick(pile: Pile, scene: Scene, fit: Fit) -> Canvas | None:
+    """None if the cards cannot each be laid toward a seat of their own."""
+    seats = [spot.played_by for spot in pile.cards if spot.played_by in scene.bearings]
+    if not scene.bearings or len(set(seats)) < len(pile.cards):
+        return None
+    sprites = [_sprite(s, _state(pile, at, scene), fit.size) for at, s in enumerate(pile.cards)]
+    across = max([fit.size.width, *(sprite.width for sprite in sprites)]) + 1
+    down = 2 if fit.size == MINI and not fit.is_tight else fit.size.height
+    corners = {seat: (int(x * across), int(y * down)) for seat, (x, y) in scene.bearings.items()}
+    canvas = Canvas(
+        max(x for x, _ in corners.values()) + across - 1,
+        max(y for _, y in corners.values()) + fit.size.height,
+    )
+    for spot, sprite in zip(pile.cards, sprites, strict=True):
+        if spot.played_by is not None:
+            _lay(canvas, sprite, spot, *corners[spot.played_by])
+    return canvas
