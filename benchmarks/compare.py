@@ -101,7 +101,7 @@ def peak_kilobytes(pid: int) -> int:
 
 def start() -> None:
     command = [*PCGSL, "run", "hearts", "--seed", "1", "--seat", "all=random"]
-    cold, cached = [], []
+    cold, cached = list[float](), list[float]()
     for _ in range(ROUNDS):
         with tempfile.TemporaryDirectory() as cache:
             for times in (cold, cached):

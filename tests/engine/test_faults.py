@@ -55,12 +55,7 @@ def test_an_error_has_its_line_its_calls_and_the_output(write, monkeypatch):
     assert assert_replays(error).stdout == "3\n"
 
 
-UNSEATED = pytest.param(
-    None, marks=pytest.mark.xfail(strict=True, reason="the command lacks the last answer")
-)
-
-
-@pytest.mark.parametrize("seats", [UNSEATED, {0: "random"}, {0: "wary:least=0"}], ids=str)
+@pytest.mark.parametrize("seats", [None, {0: "random"}, {0: "wary:least=0"}], ids=str)
 def test_the_command_replays_agents(load, seats):
     with pytest.raises(pcgsl.GameError) as caught:
         finish(load(NESTED).start(seed=5, seats=seats, game=3))
@@ -78,7 +73,6 @@ def test_the_command_replays_every_kind_of_answer(write):
     assert_replays(caught.value)
 
 
-@pytest.mark.xfail(strict=True, reason="the command names the card, and not its position")
 def test_the_command_replays_a_blind_pick(load):
     state = load("""
         CardEntities { stock hidden }

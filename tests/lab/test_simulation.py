@@ -131,7 +131,6 @@ def test_kinds_of_key(load):
     assert [key for each in records for key in each.by] == ["true", "Queen", "Clubs", "north", "-7"]
 
 
-@pytest.mark.xfail(strict=True, reason="sums of squares cancel when the mean dwarfs the spread")
 def test_a_large_mean_keeps_its_small_spread(load):
     game = load("Start { record big <- 1_000_000_000 + random(2) }")
     assert pcgsl.simulate(game, 10_000, seed=1).records["big"].sd == pytest.approx(0.5, abs=0.01)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from pcgsl.engine.commands import replay_command
+from pcgsl.engine.commands import replay_command, replay_with_answers
 from pcgsl.engine.decision import Choice, Decision, decision_from
 from pcgsl.engine.machine import Step, StoppedError
 from pcgsl.engine.moment import Beat, Moment, beats_of
@@ -13,7 +13,6 @@ from pcgsl.engine.session import Answer, Session, Turn
 from pcgsl.engine.view import Happening, View, witnessed
 from pcgsl.errors import IllegalChoiceError
 from pcgsl.ir.nodes import Status
-from pcgsl.outline.constants import spell
 from pcgsl.runtime.protocol import EVERYONE, Answerer, Event
 
 
@@ -31,7 +30,7 @@ class State:
             self._step = session.step(None, opening)
         except StoppedError as stop:
             stop.error.output = _printed(session, Turn(None, opening, stop.log))
-            stop.error.replay = replay_command(session.machine, session.settings, session.dealing)
+            stop.error.replay = replay_command(session)
             raise stop.error from None
         self._turn = Turn(None, opening, self._step.log)
 
@@ -188,8 +187,9 @@ class State:
         try:
             return self._session.step(self._step.block, answer)
         except StoppedError as stop:
-            stop.error.output = self.output + _printed(self._session, Turn(None, answer, stop.log))
-            stop.error.replay = self._replay_command(answer)
+            failed = Turn(self._turn, answer, stop.log)
+            stop.error.output = self.output + _printed(self._session, failed)
+            stop.error.replay = replay_with_answers(self._session, failed)
             raise stop.error from None
 
     def _events(self, kind: Event) -> Iterator[list[Any]]:
@@ -203,24 +203,6 @@ class State:
                 each for event in events for each in witnessed(machine, *event, seats)
             )
         return turn.seen_by[seats]
-
-    def _replay_command(self, last: Answer) -> str:
-        """What a person chose is typed in again. Agents choose the same by themselves."""
-        machine, settings, dealing, _ = self._session
-        decision = self._pending()
-        value = last.given if decision.reads else decision.options[int(last.given)]
-        choices = [*self.history, Choice(decision.seat, decision.label, value)]
-        answers = [*(turn.answer for turn in self._turn.lineage()[1:]), last]
-        were_given = [answer.answerer < Answerer.AGENT for answer in answers]
-        seated = were_given == [machine.agents[choice.seat] == HUMAN for choice in choices]
-        typed = [
-            spell(choice.value)
-            for choice, was_given in zip(choices, were_given, strict=True)
-            if was_given or not seated
-        ]
-        if not seated and not were_given[-1]:
-            typed.pop()  # What the agent would have chosen is not known.
-        return replay_command(machine, settings, dealing, answers=typed, seated=seated)
 
 
 def _printed(session: Session, turn: Turn) -> list[str]:

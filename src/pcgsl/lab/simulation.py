@@ -8,6 +8,7 @@ from pcgsl.engine.commands import replay_command
 from pcgsl.engine.game import Game, Stack
 from pcgsl.engine.machine import Limits, Machine
 from pcgsl.engine.seating import RANDOM, Seats, seat_agents
+from pcgsl.engine.session import Session
 from pcgsl.errors import UsageError
 from pcgsl.lab.batch import GameFailedError
 from pcgsl.lab.results import Results, summarize
@@ -73,7 +74,9 @@ class Simulation:
         return self.results
 
     def replay_command(self, number: int) -> str:
-        return replay_command(self.machine, self.game.settings, self.dealing, game=number)
+        return replay_command(
+            Session(self.machine, self.game.settings, self.dealing, False), number
+        )
 
 
 def _count(what: str, given: object, lowest: int, highest: int) -> int:

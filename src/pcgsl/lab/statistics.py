@@ -7,7 +7,8 @@ from typing import Any
 
 from pcgsl.runtime.protocol import Column
 
-_ADDED = (*range(Column.LOWEST), *range(Column.TOTALS, Column.COLUMNS - Column.TOTALS))
+_ADDED = (*range(Column.LOWEST), *range(Column.TOTALS, Column.SHIFT - Column.TOTALS))
+_SHIFT = Column.SHIFT - Column.TOTALS
 
 
 @dataclass(frozen=True)
@@ -39,14 +40,23 @@ class Sums:
     def of_wins(cls, wins: float, games: float) -> "Sums":
         """A 1 in each game won, and a 0 in every other."""
         each_game = [games, wins, games, wins, wins, games, float(wins == games), float(wins > 0)]
-        return cls([*each_game, games, wins, wins, games])
+        return cls([*each_game, games, wins, wins, games, 0])
 
     def add(self, other: "Sums") -> None:
-        mine, theirs = self.columns, other.columns
+        mine, theirs = self.columns, other._shifted_to(self.columns[_SHIFT])
         for column in _ADDED:
             mine[column] += theirs[column]
         mine[Column.LOWEST] = min(mine[Column.LOWEST], theirs[Column.LOWEST])
         mine[Column.HIGHEST] = max(mine[Column.HIGHEST], theirs[Column.HIGHEST])
+
+    def _shifted_to(self, shift: float) -> list[float]:
+        columns, gap = list(self.columns), self.columns[_SHIFT] - shift
+        columns[Column.SUM] += gap * columns[Column.WEIGHT]
+        for squares in (Column.SQUARES, Column.GAME_SQUARES - Column.TOTALS):
+            products, weight_squares = columns[squares + 1 : squares + 3]
+            columns[squares] += gap * (2 * products + gap * weight_squares)
+            columns[squares + 1] += gap * weight_squares
+        return columns
 
     def stat(self, by: dict[str, Stat] | None = None) -> Stat:
         """The mean is a ratio of totals, and its error comes from the games' own residuals."""
@@ -61,6 +71,7 @@ class Sums:
             highest,
             games,
             *per_game,
+            shift,
         ) = self.columns
         if not weight:
             return Stat(int(count), by=by or {})
@@ -83,7 +94,7 @@ class Sums:
             se = math.sqrt(spread(*per_game) * games / (games - 1)) / abs(weight)
         return Stat(
             int(count),
-            _finite(mean),
+            _finite((total + shift * weight) / weight),
             _finite(sd),
             _finite(se),
             _finite(lowest),

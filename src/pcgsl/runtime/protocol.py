@@ -93,7 +93,8 @@ class Column(IntEnum):
     GAME_SQUARES = 17
     GAME_PRODUCTS = 18
     GAME_WEIGHT_SQUARES = 19
-    COLUMNS = 20
+    SHIFT = 20  # Taken off each value, so that sums of squares keep their digits.
+    COLUMNS = 21
 
 
 class Row(IntEnum):

@@ -23,8 +23,10 @@ from pcgsl.values.money import Money
 MAX_NAME_LENGTH = 20
 _PERSON = "person"
 _MAX_CHOICES = 12
-_NICKNAMES = ("Lucky", "Shark", "Doc", "Slim", "Duchess", "Fox", "Tex", "Magpie", "Rook")
-_NICKNAMES += ("Deuce", "Velvet", "Sparrow", "Ginger", "Whisper", "Domino", "Clover")
+_NICKNAMES = (
+    *("Lucky", "Shark", "Doc", "Slim", "Duchess", "Fox", "Tex", "Magpie"),
+    *("Rook", "Deuce", "Velvet", "Sparrow", "Ginger", "Whisper", "Domino", "Clover"),
+)
 
 
 @dataclass

@@ -62,7 +62,8 @@ class Sitting:
         self._moment = self._match.moment()
         self._is_skipping &= self._awaits_agent and bool(self._match.people)
         if not self._awaits_agent:
-            return self._rest()
+            self._rest()
+            return None
         if is_hurried:
             return 0
         self._has_paused = not self._has_paused
@@ -231,7 +232,9 @@ class Sitting:
         head, side = (tuple(pile for _, pile in scenery.shared(part)) for part in ("head", "side"))
         center = scenery.center()
         piles = [*head, *(pile for place in places for pile in place.piles)]
-        self._has_banners = any(each.banner for each in (*piles, *places))
+        self._has_banners = any(each.banner for each in piles) or any(
+            each.banner for each in places
+        )
         asker = match.players[decision.seat].name if decision and len(match.people) > 1 else ""
         message, tone = (
             self._message if self._message[0] else (capitalized(one_line(progress.trouble)), "bad")
