@@ -34,7 +34,7 @@ _WRAPPING |= {"xor": "xor", "shiftLeft": "shl", "shiftRight": "lshr", "unsignedR
 _SIGNED = {"=": "eq", "!=": "ne", "<": "slt", "<=": "sle", ">": "sgt", ">=": "sge"}
 _ORDERED = {"=": "oeq", "!=": "une", "<": "olt", "<=": "ole", ">": "ogt", ">=": "oge"}
 _FLOATING = {"+": "fadd", "-": "fsub", "*": "fmul", "/": "fdiv", "%": "frem"}
-MATHS = ("sqrt", "exp", "log", "floor", "ceil", "round")
+MATHS = ("sqrt", "exp", "log", "floor", "ceil", "round", "trunc")
 
 _TABLE: list[tuple[str, Type, str]] = [
     *((name, INT, f"{{r}} = {op} i64 {{0}}, {{1}}") for name, op in _WRAPPING.items()),
