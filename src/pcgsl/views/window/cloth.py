@@ -12,7 +12,7 @@ from pcgsl.views.window import art, lettering, theme
 from pcgsl.views.window.canvas import Canvas, Point
 
 _MARGIN = 10
-_SQUARENESS: dict[Layout, float] = {"arc": 3.1, "ring": 3.4, "rows": 14}
+_SQUARENESS: dict[Layout, float] = {"arc": 3.1, "ring": 4.2, "rows": 14}
 _LEATHER, _SHEEN = (24, 15, 12), (88, 58, 42)
 _PADDING, _RAIL = 20, 27
 

@@ -104,16 +104,16 @@ class Keyboard:
         return Command.QUIT if key == pygame.K_q else None
 
     def _confirm(self, name: str, focused: Control | None, keyed: Control | None) -> Intent | None:
+        # Where several cards are wanted, Space selects and Enter sends them.
+        sends = name == "enter" and any(c.intent is Command.SUBMIT for c in self._controls.all)
+        if sends and (focused is None or focused.kind in ("card", "text")):
+            return Command.SUBMIT
         if focused is not None and focused.intent is not None:
-            # Where several cards are wanted, Space selects and Enter sends them.
-            sends = name == "enter" and keyed is not None and keyed.intent is Command.SUBMIT
-            return Command.SUBMIT if sends and focused.kind == "card" else focused.intent
+            return focused.intent
         if name == "space" and focused is not None and focused.kind == "choice":
             return next_choice(focused, 1)
         if name == "space" and self._takes(" "):
             return None
-        if name == "enter" and self._controls.entry is not None:
-            return Command.SUBMIT
         return keyed.intent if keyed else self._controls.fallback
 
     def _steer(self, key: int, focused: Control | None) -> Intent | None:

@@ -64,25 +64,27 @@ def _plate(center: Point, room: float) -> FRect:
 
 def _arc(screen: TableScreen, area: FRect, tray_width: float) -> Plan:
     plan = Plan((area.centerx, area.y + area.h * 0.3))
-    widest = min(92, area.h * 0.145)
-    top = _band(area, area.y + 44, area.y + area.h * 0.315)
+    widest = min(98, area.h * 0.158)
+    top = _band(area, area.y + 32, area.y + area.h * 0.32)
     left, head, right = _cells(top.inflate(-110, 0), (1, 2.6, 1))
     shared = (*screen.head, *(pile for row in screen.center for pile in row))
     plan.common += spread_rows([screen.side[0::2]], right, widest * 0.8, 0)
     plan.common += spread_rows([screen.side[1::2]], left, widest * 0.8, 0)
     plan.pot = (head.left + 50, head.centery)
-    plan.motto = around((area.centerx, area.y + area.h * 0.395), area.w * 0.52, 36)
+    plan.motto = around((area.centerx, area.y + area.h * 0.39), area.w * 0.52, 36)
     plan.clearing = FRect(area.right - tray_width - 30, top.y - 20, tray_width, area.h * 0.45)
 
     # A seat that has split takes room from its neighbours.
-    weights = [1 + 0.5 * max(0, len(place.piles) - 1) for place in screen.places]
+    weights = [1 + 0.45 * max(0, len(place.piles) - 1) for place in screen.places]
     span = around(area.center, min(area.w * 0.86, 290 * sum(weights)), area.h)
     for place, cell in zip(screen.places, _cells(span, weights), strict=True):
         rail = arc_edge(area, cell.centerx)
-        plate = _plate((cell.centerx, min(rail - 24, area.bottom - 42)), cell.w)
+        # The rail is nearly straight in the middle, so the seats follow a rounder curve.
+        curve = area.bottom - 46 - area.h * 0.75 * ((cell.centerx - area.centerx) / area.w) ** 2
+        plate = _plate((cell.centerx, min(rail - 24, curve)), cell.w)
         # The cloth curves away under a wide seat, so its hands keep clear of the nearer rail.
         outer = max(cell.left + 40, cell.right - 40, key=lambda x: abs(x - area.centerx))
-        floor = min(plate.top - 4, arc_edge(area, outer) - 22)
+        floor = min(plate.top - 2, arc_edge(area, outer) - 16)
         box = _band(cell.inflate(-18, 0), floor - area.h * 0.385, floor)
         hands = spread_rows([place.piles], box, widest, 1, has_stakes=True)
         stake = (cell.centerx, floor - STAKE / 2)
@@ -98,21 +100,23 @@ def _ring(screen: TableScreen, area: FRect, tray_width: float) -> Plan:
     others = screen.places[1:]
     flank = 0 if len(others) < 3 else 1 if len(others) < 6 else 2 if len(others) < 11 else 3
     north = others[flank : len(others) - flank]
-    inner = area.inflate(-36, 0)
+    inner = area.inflate(-56, 0)
     side_width = inner.w * (0.235 if flank == 1 else 0.17) if flank else 0
     upper = _band(inner, area.y + 8, area.y + area.h * 0.27)
     lower = _band(inner, area.bottom - area.h * 0.325, area.bottom - 14)
-    middle = _band(inner, upper.bottom + 4, lower.top - 4).inflate(-2 * side_width - 20, 0)
+    middle = _band(inner, upper.bottom + 4, lower.top - 4).inflate(-2 * max(side_width, 70) - 20, 0)
     plan = Plan(middle.center)
 
     for place in screen.places[:1]:
         plate = _plate((lower.centerx, lower.bottom - _PLATE[1] / 2), lower.w)
         width = inner.w - 2 * side_width - 20 if flank > 1 else inner.w * 0.84
-        box = _band(around(lower.center, width, 1), lower.top + 8, plate.top - 8)
+        box = _band(around(lower.center, width, 1), lower.top + 12, plate.top - 8)
         hands = spread_rows([place.piles], box, 98, 1)
-        plan.seats.append(Seat(place, plate, hands, (plate.right + 84, plate.top + 8)))
+        plan.seats.append(Seat(place, plate, hands, (plate.right + 74, plate.top - 8)))
 
-    span = around(upper.center, min(inner.w * (0.7 if flank else 0.8), 520 * len(north)), upper.h)
+    span = around(
+        upper.center, min(inner.w * (0.66 if flank > 1 else 0.76), 520 * len(north)), upper.h
+    )
     for place, cell in zip(north, _cells(span, [1] * len(north)), strict=True):
         plate = _plate((cell.centerx, cell.y + _PLATE[1] / 2), cell.w)
         box = _band(cell.inflate(-20, 0), plate.bottom + 14, cell.bottom)
@@ -123,12 +127,12 @@ def _ring(screen: TableScreen, area: FRect, tray_width: float) -> Plan:
     for i in range(flank):
         for place, direction in ((others[flank - 1 - i], 1), (others[i - flank], -1)):
             x = inner.centerx - direction * (inner.w - side_width) / 2
-            y = area.centery + (i - (flank - 1) / 2) * reach + (14 if flank > 1 else -24)
+            y = area.centery + (i - (flank - 1) / 2) * reach + (14 if flank > 1 else -30)
             cell = around((x, y), side_width, reach - 26)
             plate = _plate((x, cell.bottom - _PLATE[1] / 2), cell.w + 10)
             box = _band(cell.inflate(-24, 0), cell.top, plate.top - 8).move(8 * direction, 0)
             hands = spread_rows([place.piles], box, 74, 1)
-            stake = (x + direction * (min(side_width, 230) / 2 + 52), plate.top - 22)
+            stake = (x + direction * (min(side_width, 230) / 2 + 52), plate.top + 4)
             plan.seats.append(Seat(place, plate, hands, stake))
 
     if any(place.bet for place in screen.places) or screen.pot:

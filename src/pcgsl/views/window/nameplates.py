@@ -24,9 +24,12 @@ def paint_seat(canvas: Canvas, seat: Seat, shows_banner: bool) -> None:
     gold = theme.GOLD if place.is_active else theme.FAINT
     # The figures come first, and the name has the room that is left.
     figures = [each for each in (place.bank and place.bank.text, place.badge) if each]
+    name_room = min(canvas.measure(place.name, 13, "bold"), 70)
+    if figures and name_room + canvas.measure(figures[0], 16, "bold") + 8 > inner.w:
+        figures = ["", figures[0]]  # On a narrow plate the name has the first line to itself.
     taken = [0.0, 0.0]
     for line, (figure, y) in enumerate(zip(figures, (upper, lower), strict=False)):
-        color, size = (bright, 13) if line else (gold, 16)
+        color, size = (bright if figures[0] else gold, 13) if line else (gold, 16)
         at = (inner.right, y)
         taken[line] = 8 + canvas.text(figure, at, size, color, "bold", "right", inner.w * 0.55, 11)
     details = " · ".join(filter(None, (place.agent, *place.notes)))
@@ -38,7 +41,7 @@ def paint_seat(canvas: Canvas, seat: Seat, shows_banner: bool) -> None:
 
     if place.said:
         width = min(plate.w - 20, canvas.measure(place.said, 13, "bold") + 16)
-        center = (plate.right - 8 - width / 2, plate.bottom + 3)
+        center = (plate.right - 8 - width / 2, plate.bottom + 6)
         canvas.pill(place.said, center, 13, theme.PAPER, theme.INK, width)
     if place.banner and shows_banner:
         outlines = [hand.outline for hand in seat.hands if hand.slots]

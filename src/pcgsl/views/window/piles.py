@@ -9,7 +9,7 @@ from pcgsl.values.cards import Card
 from pcgsl.views.window import art, theme
 from pcgsl.views.window.canvas import Canvas, Point, around
 from pcgsl.views.window.controls import Control
-from pcgsl.views.window.spreads import CAPTION, Spread, has_caption
+from pcgsl.views.window.spreads import CAPTION, STAKE, Spread, has_caption
 from pcgsl.views.window.widgets import Widgets
 
 _DIM = (14, 24, 22, 125)
@@ -42,7 +42,7 @@ def paint_card(
         canvas.box(rect, _DIM, radius)
     if has_eye:
         _paint_eye(canvas, (rect.x + rect.w * 0.15, rect.bottom - rect.w * 0.15), rect.w * 0.22)
-    widgets.focus_ring(name, rect, radius)
+    widgets.focus_ring(name, rect.inflate(2, 2), radius)
 
 
 def _paint_eye(canvas: Canvas, center: Point, size: float) -> None:
@@ -72,7 +72,7 @@ def paint_pile(widgets: Widgets, spread: Spread, slots: Sequence[FRect | None], 
             paint_card(widgets, spot, slot, (pile.key, position), dims, has_eye)
 
 
-def paint_words(canvas: Canvas, spread: Spread, told: Pile) -> None:
+def paint_words(canvas: Canvas, spread: Spread, slots: Sequence[FRect | None], told: Pile) -> None:
     """A pile's label and bet, and the badge and banner of `told`, which may lag behind it."""
     pile, outline = spread.pile, spread.outline
     if has_caption(pile):
@@ -83,7 +83,9 @@ def paint_words(canvas: Canvas, spread: Spread, told: Pile) -> None:
     if pile.style != "stack" and pile.count > 4 and not any(spot.card for spot in pile.cards):
         canvas.pill(str(pile.count), spread.top.center, 13, _DARK, theme.TEXT, 60)
     if pile.bet:
-        paint_stake(canvas, pile.bet, spread.stake, spread.room)
+        paint_stake(canvas, pile.bet, spread.stake, spread.room + 12)
+    if landed := [slot for slot in slots if slot]:
+        outline = landed[0].unionall(landed)
     if told.badge:
         size = 16 if spread.top.w > 60 else 14
         room = max(44, min(spread.room, 190))
@@ -109,7 +111,7 @@ def paint_stake(canvas: Canvas, amount: Amount, center: Point, room: float, size
     """Chips, with what they come to beside them, or in a tight spot in front of them."""
     label = canvas.measure(amount.text, size, "bold") + size * 1.2
     chips = art.chips(amount.units, canvas.pixels(30))
-    if chips.width / canvas.scale + label > room:
+    if chips.width / canvas.scale + label > room or chips.height / canvas.scale > STAKE:
         chips = art.chips(amount.units, canvas.pixels(22))
     width = chips.width / canvas.scale
     x, y = center

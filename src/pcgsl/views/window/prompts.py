@@ -12,18 +12,22 @@ from pcgsl.views.window.widgets import ENTRY, LARGE, MEDIUM, SMALL, Widgets
 
 _PADDING = 14
 _CARD = 64
-_TRAY_ROOM = 520
+_TRAY_ROOM = 460
 
 
 class PromptPainter:
     def __init__(self, widgets: Widgets, screen: TableScreen, desk: FRect) -> None:
         self._widgets = widgets
         self._screen = screen
-        self._desk = desk
         self._prompt = prompt = screen.prompt or Prompt("")
         self._buttons = prompt.buttons
         if prompt.entry and all(each.intent is not Command.SUBMIT for each in prompt.buttons):
             self._buttons = (Button("OK", Command.SUBMIT, "enter"), *prompt.buttons)
+        # Where there is room for it, the prompt is centred under the table.
+        centered = FRect(desk.x, desk.y, widgets.canvas.area.w - 2 * desk.x, desk.h)
+        words = widgets.canvas.measure(f"{prompt.text} {screen.message}", 17, "bold")
+        buttons = widgets.row_width(self._buttons, MEDIUM if prompt.entry else LARGE)
+        self._desk = centered if max(540, words, buttons) <= centered.w else desk
         # Places on the tray, from its top left corner.
         self._tray_buttons: list[tuple[Button, FRect]] = []
         self._tray_cards: list[FRect] = []
@@ -39,7 +43,13 @@ class PromptPainter:
         widgets, desk, prompt = self._widgets, self._desk, self._prompt
         canvas, message = widgets.canvas, self._screen.message
         tone = theme.TONES[self._screen.message_tone]
-        if prompt.entry is not None:
+        if self._screen.prompt is None:
+            # With nothing to decide, the dock tells what is going on.
+            latest = self._screen.log[-1] if self._screen.log else ""
+            y = desk.centery - 14 * bool(message)
+            canvas.text(latest, (desk.centerx, y), 20, theme.MUTED, "plain", "center", desk.w, 14)
+            canvas.text(message, (desk.centerx, y + 32), 16, tone, "plain", "center", desk.w, 11)
+        elif prompt.entry is not None:
             # The question and the message share a line, to leave two for the answer.
             share = 0.5 if message else 1
             asked = min(canvas.measure(prompt.text, 17, "bold"), desk.w * share)
@@ -55,7 +65,7 @@ class PromptPainter:
             canvas.text(prompt.text, at, 19, face="bold", align="center", room=desk.w, smallest=13)
             row = around((desk.centerx, desk.y + 70), desk.w, 46)
             widgets.row(self._buttons, row, (LARGE, MEDIUM, SMALL))
-            at = (desk.centerx, desk.y + (113 if self._buttons else 84 if prompt.text else 66))
+            at = (desk.centerx, desk.y + (113 if self._buttons else 84))
             canvas.text(message, at, 16, tone, align="center", room=desk.w, smallest=11)
         if self.tray_width:
             self._paint_tray(clearing, table)
@@ -111,7 +121,9 @@ class PromptPainter:
     def _paint_tray(self, clearing: FRect, table: FRect) -> None:
         widgets = self._widgets
         height = min(self._extent.h + 2 * _PADDING, max(clearing.h, 270))
-        tray = around(clearing.center, self.tray_width, height).clamp(table)
+        tray = around(clearing.center, self.tray_width, height)
+        tray.bottom = min(tray.bottom, clearing.bottom)  # Below it is the hand to decide by.
+        tray.clamp_ip(table)
         widgets.panel(tray)
         window = tray.inflate(-24, -16)
         with widgets.pane("tray", window, self._extent.h + 2 * _PADDING - 16) as top:

@@ -14,8 +14,8 @@ CAPTION = 22  # The height of a pile's label.
 STAKE = 54  # The height of a bet.
 _NARROWEST = 20
 # In card widths.
-_GAP, _ROW_STEP = 0.24, 1.08
-_FACE_STEPS, _BACK_STEPS = (0.25, 0.34), (0.05, 0.16)  # The tightest and the loosest.
+_GAP, _ROW_STEP = 0.3, 1.08
+_FACE_STEPS, _BACK_STEPS = (0.25, 0.38), (0.05, 0.2)  # The tightest and the loosest.
 _TIER = 0.56  # Between the lines of a fan that is too long for one.
 _TRICK_REACH = (0.92, 0.5)
 
@@ -61,7 +61,17 @@ def spread_rows(
             max(_height(pile, room, width) for pile, room in zip(row, shares, strict=True))
             for row, shares in zip(rows, rooms, strict=True)
         ]
-        if sum(heights) <= spare and all(min(shares) >= width for shares in rooms):
+        # Somewhat smaller cards read better than a hand broken over two lines.
+        is_broken = width > 0.8 * widest and any(
+            pile.style == "fan" and _lines(pile, room, width) > 1
+            for row, shares in zip(rows, rooms, strict=True)
+            for pile, room in zip(row, shares, strict=True)
+        )
+        if (
+            not is_broken
+            and sum(heights) <= spare
+            and all(min(shares) >= width for shares in rooms)
+        ):
             break
     # Columns take whatever height is left.
     tall = [any(pile.style == "column" for pile in row) for row in rows]
@@ -90,7 +100,7 @@ def _foot(row: Sequence[Pile], has_stakes: bool) -> float:
 
 
 def _gap(row: Sequence[Pile], total: float, width: float) -> float:
-    return min(width * _GAP, total / len(row) / 6)
+    return min(width * _GAP, total / len(row) / 8)
 
 
 def _steps(pile: Pile) -> tuple[float, float]:
@@ -128,7 +138,7 @@ def _height(pile: Pile, room: float, width: float) -> float:
     if pile.style == "trick":
         return height + 2 * _TRICK_REACH[1] * width
     if pile.style == "column":
-        return height + 0.7 * sum(_drops(pile)) * width
+        return height + max(2, 0.55 * sum(_drops(pile))) * width
     if pile.style == "stack":
         return height
     tier = height + 4 if pile.style == "row" and len(pile.cards) <= 8 else _TIER * width

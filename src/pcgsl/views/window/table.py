@@ -9,7 +9,7 @@ from pcgsl.table.screens import Notice, TableScreen
 from pcgsl.views.window import theme
 from pcgsl.views.window.canvas import Canvas, around
 from pcgsl.views.window.cloth import paint_cloth
-from pcgsl.views.window.controls import Controls
+from pcgsl.views.window.controls import Control, Controls
 from pcgsl.views.window.editing import Caret
 from pcgsl.views.window.flights import Motion
 from pcgsl.views.window.layouts import Plan, plan_table
@@ -44,7 +44,7 @@ class TablePainter:
             controls.offsets.pop("tray", None)
         if screen.prompt and screen.prompt.entry:
             entry = screen.prompt.entry
-            if not (last and last.prompt and last.prompt.entry == entry):
+            if not (last and last.prompt and last.prompt.entry == entry and not last.overlay):
                 controls.caret = Caret(
                     0 if entry.is_fresh else controls.caret.behind, entry.is_fresh
                 )
@@ -64,9 +64,7 @@ class TablePainter:
         height = dock.top - _BAR
         area = around((whole.centerx, _BAR + height / 2), min(whole.w, height * _WIDEST), height)
         log = FRect(16, dock.y + 9, whole.w * 0.25, _LOG_LINE * 6)
-        # On a wide window the prompt is centred under the table.
-        margin = log.right + 28 if whole.w - 2 * log.right > 760 else 18
-        desk = FRect(log.right + 28, dock.y, whole.w - log.right - 28 - margin, dock.h)
+        desk = FRect(log.right + 28, dock.y, whole.w - log.right - 46, dock.h)
         prompts = PromptPainter(widgets, screen, desk)
 
         plan = plan_table(screen, area, prompts.tray_width)
@@ -78,6 +76,7 @@ class TablePainter:
         _paint_plan(widgets, screen, plan, Motion(before, plan, screen.flights, progress))
 
         canvas.fill(dock, theme.PANEL)
+        widgets.add(Control("dock", "grip", dock))  # A double click on a button skips nothing.
         canvas.fill(FRect(0, dock.y, dock.w, 1), theme.EDGE)
         canvas.fill(FRect(log.right + 13, dock.y + 12, 1, dock.h - 24), theme.RAISED)
         _paint_log(widgets, screen.log, log)
@@ -104,7 +103,7 @@ def _paint_plan(widgets: Widgets, screen: TableScreen, plan: Plan, motion: Motio
         )
         paint_pile(widgets, *motion.settled(spread), dims)
     for spread in plan.spreads:
-        paint_words(canvas, spread, motion.told(spread.pile))
+        paint_words(canvas, spread, motion.settled(spread)[1], motion.told(spread.pile))
     if screen.pot:
         paint_stake(canvas, replace(screen.pot, text=f"Pot {screen.pot.text}"), plan.pot, 240, 16)
     for seat in plan.seats:

@@ -166,7 +166,9 @@ def _page(screen: Screen | None) -> object:
 
 
 def _open(size: tuple[int, int] | None) -> pygame.Window:
+    # SDL's defaults suit a full-screen action game.
     os.environ.setdefault("SDL_VIDEO_ALLOW_SCREENSAVER", "1")
+    os.environ.setdefault("SDL_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR", "0")
     # Otherwise SDL would turn a kill into a mere request to quit.
     os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")
     try:
