@@ -33,7 +33,7 @@ def draw_button(button: Button, focus: Hashable, width: int, is_tall: bool = Fal
     if not is_tall:
         return face.clickable(button.intent)
     canvas = Canvas(face.width, 3)
-    canvas.write(0, 0, "▄" * face.width, Ink(ink.ground or SLATE))
+    canvas.write(0, 0, "▀" * face.width, Ink(palette.PANEL, ink.ground))
     canvas.paste(face, 0, 1)
     canvas.write(0, 2, "▀" * face.width, Ink(ink.ground or SLATE))
     return canvas.clickable(button.intent)

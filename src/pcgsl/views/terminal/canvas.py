@@ -96,7 +96,7 @@ class Canvas:
         return part
 
     def within(self, width: int, height: int) -> "Canvas":
-        if self.fits(width, height):
+        if self.fits(width, height) or not self.height:
             return self
         part = self.window(0, min(width, self.width), min(height, self.height))
         part.is_cut = True
@@ -116,8 +116,8 @@ class Canvas:
         result = []
         for ink, run in groupby(self.line(y), key=lambda cell: cell[1]):
             text = "".join(cell[0] for cell in run)
-            if is_plain:
-                text = text.replace("▀", " ").replace("▄", " ")  # They only blend two colours.
+            if is_plain and "▀" in text:
+                text, ink = text.replace("▀", " "), TEXT  # It only joins two colours.
             result.append(Segment(text, palette.style(ink, is_plain)))
         return result
 

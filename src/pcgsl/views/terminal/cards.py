@@ -19,6 +19,8 @@ MINI, SMALL, MEDIUM, LARGE, HUGE = Size(1, 4), Size(2, 4), Size(3, 5), Size(5, 7
 SIZES = (HUGE, LARGE, MEDIUM, SMALL, MINI)
 
 State = Literal["plain", "dim", "new", "hinted", "selected", "focused", "both"]
+# The part that others leave uncovered. A sliver of the rest would only be clutter.
+Showing = Literal["all", "corner", "top"]
 
 # Each state has a sign as well as a tint, so that it shows without colour.
 SIGNS = {"new": "•", "hinted": "★", "selected": "✓", "focused": "▸", "both": "✔"}
@@ -88,7 +90,7 @@ def corner(card: Card) -> int:
 
 
 @lru_cache(maxsize=2048)
-def _front(look: Design, size: Size, state: State, is_private: bool, is_inline: bool) -> Canvas:
+def _front(look: Design, size: Size, state: State, is_private: bool, showing: Showing) -> Canvas:
     ground, color = look.ground, look.color
     if state in _TINTS:
         tint, share = _TINTS[state]
@@ -97,23 +99,23 @@ def _front(look: Design, size: Size, state: State, is_private: bool, is_inline: 
     if state == "dim" and look.ground != PAPER:
         color = palette.SILVER if color == WHITE else color
     ink = Ink(color, ground, bold=state != "dim")
-    is_inline = is_inline or size == MINI
+    is_inline = showing == "top" or size == MINI
     top = look.headline if is_inline else look.rank
     width = max(1 + measure(top), 1 + measure(look.suit), 3 if size == MINI else size.width)
     canvas = Canvas(width, size.height, ground)
     edge = Ink(BACK if is_private else palette.blend(ground, BLACK, 0.55), ground)
     for y in range(size.height):
         canvas.write(0, y, "▎" if is_private else "▏", edge)
-    if size.height >= LARGE.height:
+    if size >= LARGE and showing != "corner":
         _decorate(canvas, look, ink)
-    elif size == MEDIUM:
-        foot = look.emblem or look.suit
+    elif size == MEDIUM and showing != "corner":
+        foot = look.suit if look.is_standard else look.emblem or look.suit
         canvas.write(width - 1 - measure(foot), 2, foot, ink._replace(bold=False))
     canvas.write(1, 0, top, ink)
     if not is_inline:
         canvas.write(1, 1, look.suit, ink)
     if state in SIGNS:
-        canvas.write(0, size.height - 1 if not is_inline else 0, SIGNS[state], ink)
+        canvas.write(0, 0 if is_inline else 1, SIGNS[state], ink)
     return canvas
 
 
@@ -147,15 +149,14 @@ def front(
     size: Size,
     state: State = "plain",
     is_private: bool = False,
-    is_inline: bool = False,
+    showing: Showing = "all",
 ) -> Canvas:
-    """`is_inline` puts the suit beside the rank, for when only the top row will show."""
-    return _front(design(card), size, state, is_private, is_inline)
+    return _front(design(card), size, state, is_private, showing)
 
 
 @lru_cache(maxsize=256)
 def back(size: Size, state: State = "plain", count: str = "") -> Canvas:
-    ground = palette.blend(BACK, _TINTS[state][0], 0.35) if state in SIGNS else BACK
+    ground = palette.blend(BACK, SKY, 0.2 if state == "new" else 0.4) if state in SIGNS else BACK
     width = max(size.width - (size == MINI), len(count) + 1)
     canvas = Canvas(width, size.height, ground)
     line = Ink(BACK_LINE, ground)

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pcgsl.table.screens import Pile, Place, TableScreen
 from pcgsl.views.terminal import palette
 from pcgsl.views.terminal.canvas import Align, Canvas, above, beside, flow, framed, label
-from pcgsl.views.terminal.cards import HUGE, LARGE, MEDIUM, MINI, SMALL, Size
+from pcgsl.views.terminal.cards import HUGE, LARGE, MEDIUM, MINI, SIZES, SMALL, Size
 from pcgsl.views.terminal.felt import felt, margins
 from pcgsl.views.terminal.palette import Ink
 from pcgsl.views.terminal.piles import (
@@ -30,7 +30,12 @@ _NOTHING = Canvas(0, 0)
 
 def draw_felt(screen: TableScreen, scene: Scene, width: int, height: int) -> Canvas:
     across, down = margins(width, height)
-    curves = {"arc": (1, height * 2 // 5), "ring": (height // 4,) * 2, "rows": (1, 1)}
+    corner = 2 if down else 0
+    curves = {
+        "arc": (corner, height * 2 // 5),
+        "ring": (height // 4 if down else 0,) * 2,
+        "rows": (corner, corner),
+    }
     arrange = {"arc": _arc, "ring": _ring, "rows": _rows}[screen.layout]
     canvas = Canvas(width, height)
     canvas.paste(felt(width, height, *curves[screen.layout]), 0, 0)
@@ -93,7 +98,10 @@ def _head(screen: TableScreen, scene: Scene, largest: Size, width: int, height: 
 
 
 def _arc(screen: TableScreen, scene: Scene, width: int, height: int) -> Canvas:
-    for size in (_size_for(height, huge=28, large=19, medium=13), SMALL, MINI):
+    is_wide = width // max(len(screen.places), 1) >= 24
+    usual = _size_for(height, huge=25 if is_wide else 34, large=17 if is_wide else 20, medium=13)
+    # The dealer's cards shrink before any seat loses a line.
+    for size in (each for each in SIZES if each <= usual):
         canvas = _arc_with(screen, scene, size, width, height)
         if not canvas.is_cut:
             break
@@ -104,12 +112,12 @@ def _arc_with(screen: TableScreen, scene: Scene, size: Size, width: int, height:
     canvas = Canvas(width, height)
     count = max(len(screen.places), 1)
     pitch = min(width // count, 56)
-    y = int(height >= 23 or (count <= 2 and height >= 16))
+    y = int(height >= 2 * size.height + 9 and (height > 20 or count <= 3))
     corner = width // 5 if screen.side else 0
     head = _head(screen, scene, size, width - 2 * corner, size.height)
     side = _corner(screen.side, scene, min(size, LARGE), corner - 1, size.height + 1)
     canvas.paste(framed(head, width, head.height), 0, y)
-    canvas.paste(side, width - side.width - 1, y)
+    canvas.paste(side, width - side.width - 1 - (width > 90), y)
     y += max(head.height, side.height - 1)
     y += height >= 26
     room = max((height - y) // 3, 1) if screen.center or screen.pot else 1
@@ -225,6 +233,6 @@ def _rows(screen: TableScreen, scene: Scene, width: int, height: int) -> Canvas:
     piles = best(draw, size, width, height)
     top = int(piles.height < height)
     canvas.paste(framed(piles, width, height - top, "start"), 0, top)
-    if piles.height + top < height:
-        canvas.paste(framed(_motto(screen, width), width, 1), 0, height - 1)
+    if (foot := max(height - 2, piles.height + top)) < height:
+        canvas.paste(framed(_motto(screen, width), width, 1), 0, foot)
     return canvas

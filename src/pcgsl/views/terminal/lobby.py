@@ -38,6 +38,6 @@ class Lobby:
         if spare >= MEDIUM.height:
             card = above([draw_piles([_FLOURISH], Scene(), LARGE, self.width, spare), card], gap=1)
         canvas = Canvas(self.width, self.height)
-        canvas.paste(felt(self.width, self.height, 2, 2), 0, 0)
+        canvas.paste(felt(self.width, self.height, 0, 0), 0, 0)
         canvas.paste(framed(card, self.width, self.height), 0, 0)
         return canvas

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pcgsl.table.screens import Amount, CardSpot, Pile
 from pcgsl.views.terminal import cards, palette
 from pcgsl.views.terminal.canvas import Canvas, Hit, above, beside, flow, framed, label, pill
-from pcgsl.views.terminal.cards import LARGE, MEDIUM, MINI, SIZES, Size, State
+from pcgsl.views.terminal.cards import LARGE, MEDIUM, MINI, SIZES, Showing, Size, State
 from pcgsl.views.terminal.palette import FELT_DARK, FELT_TEXT, GOLD, WHITE, Ink
 
 _CHIPS = ((500, "#c792ff"), (100, "#8fd3f4"), (25, "#8fe39b"), (5, "#ff6b66"), (0, WHITE))
@@ -52,29 +52,12 @@ def draw_piles(
     piles: Sequence[Pile], scene: Scene, largest: Size, width: int, height: int
 ) -> Canvas:
     """Side by side where they can be. It is larger than asked if nothing else will do."""
-    has_hand = any(pile.style != "stack" for pile in piles)
 
     def draw(fit: Fit) -> Canvas:
-        # A heap that nobody can see gives way to the hand beside it.
-        heaps = [pile for pile in piles if has_hand and _is_heap(pile)]
-        parts = [draw_pile(pile, scene, fit) for pile in piles if pile not in heaps]
-        parts.append(flow((_token(pile, scene, width) for pile in heaps), min(width, 16)))
+        parts = (draw_pile(pile, scene, fit) for pile in piles)
         return flow(parts, width, gap=1 if fit.is_tight else 2)
 
     return best(draw, largest, width, height)
-
-
-def _is_heap(pile: Pile) -> bool:
-    is_bare = not (pile.banner or pile.bet or pile.badge or pile.is_current)
-    is_blind = not any(spot.card or spot.intent for spot in pile.cards)
-    return pile.style == "stack" and is_bare and is_blind
-
-
-def _token(pile: Pile, scene: Scene, width: int) -> Canvas:
-    if not pile.count:
-        return Canvas(0, 0)
-    heap = cards.back(MINI, _stack_state(pile, scene), str(pile.count))
-    return beside([heap, label(pile.label, Ink(FELT_TEXT), width - heap.width - 1)])
 
 
 def draw_pile(pile: Pile, scene: Scene, fit: Fit) -> Canvas:
@@ -151,10 +134,10 @@ def _state(pile: Pile, position: int, scene: Scene) -> State:
     return "new" if (pile.key, position) in scene.arrivals else "plain"
 
 
-def _sprite(spot: CardSpot, state: State, size: Size, is_inline: bool = False) -> Canvas:
+def _sprite(spot: CardSpot, state: State, size: Size, showing: Showing = "all") -> Canvas:
     if spot.card is None:
         return cards.back(size, state)
-    return cards.front(spot.card, size, state, spot.is_private, is_inline)
+    return cards.front(spot.card, size, state, spot.is_private, showing)
 
 
 def _lay(canvas: Canvas, sprite: Canvas, spot: CardSpot, x: int, y: int) -> None:
@@ -218,6 +201,8 @@ def _spread(pile: Pile, scene: Scene, fit: Fit) -> Canvas:
         for position in line:
             spot, state, sprite = pile.cards[position], states[position], sprites[position]
             is_lifted = lift and state in ("focused", "selected", "both")
+            if position != line[-1] and steps[position] < sprite.width:
+                sprite = _sprite(spot, state, size, "corner")
             y = row * size.height
             canvas.paste(sprite, x, y + lift - is_lifted)
             canvas.hits.append(Hit(x, y, sprite.width, size.height + lift, spot.intent))
@@ -246,7 +231,7 @@ def _step(pile: Pile, spot: CardSpot, sprite: Canvas, fit: Fit) -> int:
         return sprite.width + 1
     least = cards.corner(spot.card) if spot.card else 2
     if fit.is_tight:
-        return max(least, 3) if fit.size >= LARGE else least
+        return max(least, 3) if fit.size > LARGE else least
     is_long = len(pile.cards) > _LONG_HAND
     return min(max(least, 3 + (fit.size >= LARGE) + is_long), sprite.width)
 
@@ -254,7 +239,7 @@ def _step(pile: Pile, spot: CardSpot, sprite: Canvas, fit: Fit) -> int:
 def _column(pile: Pile, scene: Scene, fit: Fit) -> Canvas:
     spots = list(pile.cards)
     states = [_state(pile, position, scene) for position in range(len(spots))]
-    sprites = [_sprite(spot, states[at], fit.size, True) for at, spot in enumerate(spots)]
+    sprites = [_sprite(spot, states[at], fit.size, "top") for at, spot in enumerate(spots)]
     covered = next((at for at, spot in enumerate(spots) if spot.card or spot.intent), len(spots))
     if fit.is_tight and covered > 1:
         spots[:covered] = [spots[0]]

@@ -107,7 +107,7 @@ class TablePage(Page):
         screen = self.screen
         canvas = Canvas(width, height, palette.NIGHT)
         tools = draw_tools(screen.tools, self.focus, width - 2)
-        usual = min(max(height // 5 + 1, 3), 9) if height >= 24 else max(height // 5, 3)
+        usual = max(height // 7 + 2, 5) if height >= 24 else max(height // 5, 3)
         usual -= tools.height > 1 and not (screen.prompt and screen.prompt.grid)
         controls = Controls(self.focus, self._editor, self._key_help(), self.scroller)
         panel = draw_panel(screen, controls, width, usual, max(height // 3, usual))
@@ -165,6 +165,7 @@ class TablePage(Page):
     def _edit(self, entry: Entry, key: Key) -> bool:
         """Give the key to the entry, if it has a use for it."""
         text = self._editor.text
+        is_for_focus = key.name in STEPS and (entry.is_number or self.focus is not None)
         if entry.bounds and key.name in _NUDGES:
             self._choose(Nudge(_NUDGES[key.name]))
         elif entry.bounds and key.name in _ENDS:
@@ -173,9 +174,7 @@ class TablePage(Page):
             self.send(Command.SUBMIT)
         elif self._is_typed(entry, key):
             self.paste(key.character)
-        elif (
-            key.name in STEPS and (entry.is_number or self.focus is not None)
-        ) or not self._editor.press(key.name):
+        elif is_for_focus or not self._editor.press(key.name):
             return False
         elif self._editor.text != text:
             self._choose(Type(self._editor.text))
