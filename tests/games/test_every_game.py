@@ -1,0 +1,123 @@
+"""What must hold of every bundled game, at its usual table and at its largest."""
+
+import pickle
+import random
+import re
+from collections import Counter
+
+import pytest
+
+import pcgsl
+from pcgsl.engine.view import Moved, Printed, Revealed, Shuffled
+from pcgsl.games import GAMES, names_in
+from pcgsl.runtime.protocol import EVERYONE
+
+NAMES = names_in(GAMES)
+SEEDS = range(6)
+# What one seat wins in these, the others lose.
+FOR_CHIPS = ("holdem", "omaha", "kuhn", "leduc")
+CARD_IN_TEXT = re.compile(r"(?<![\w-])(?:10|[2-9JQKA])-[HSDC](?![\w-])")
+
+
+@pytest.fixture(
+    scope="module",
+    params=[(name, size) for name in NAMES for size in ("usual", "largest")],
+    ids="-".join,
+)
+def game(request):
+    name, size = request.param
+    usual = pcgsl.load(name)
+    if size == "usual":
+        return usual
+    players = usual.outline.parameters.get("players")
+    return (
+        pcgsl.load(name, players=players.bounds[1]) if players else pcgsl.load(name, optimize=True)
+    )
+
+
+def states(game, seed):
+    """The state at each decision of a random game, and at its end."""
+    state, chooser = game.start(seed), random.Random(seed)
+    yield state
+    while not state.over:
+        state.choose(chooser.choice(state.decision.options))
+        yield state
+
+
+def finished(game, seed):
+    *_, state = states(game, seed)
+    return state
+
+
+def test_it_has_rules_to_show_and_no_warnings(game):
+    assert ": " in game.description.splitlines()[0]
+    assert len(game.description.splitlines()) > 3
+    assert game.check() == []
+
+
+def test_cards_are_conserved(game):
+    for seed in SEEDS:
+        for state in states(game, seed):
+            lying = Counter(card for pile in state._moment().piles(EVERYONE) for card in pile.cards)
+            assert lying == Counter(game.outline.cards.by_serial)
+
+
+def test_a_replay_is_identical(game):
+    for seed in SEEDS:
+        state, again = finished(game, seed), game.start(seed)
+        for choice in state.history:
+            again.choose(choice)
+        for twin in (again, pickle.loads(pickle.dumps(state))) if seed == 0 else (again,):
+            assert (twin.output, twin.payoffs, twin.winners) == (
+                state.output,
+                state.payoffs,
+                state.winners,
+            )
+            assert twin.view(0) == state.view(0)
+
+
+def test_no_view_shows_a_hidden_card(game):
+    """A card is in a view, even as text, only after the seat has watched it arrive or be shown."""
+    for seed in SEEDS:
+        for turn, state in enumerate(states(game, seed)):
+            for seat in range(len(game.seats)) if turn % 7 == 0 or state.over else ():
+                view, seen = state.view(seat), set()
+                for event in view.events:
+                    if isinstance(event, Moved | Revealed):
+                        seen.add(str(event.card))
+                    elif isinstance(event, Printed):
+                        assert seen >= set(CARD_IN_TEXT.findall(event.text)), event.text
+                shown = {str(card) for pile in view.piles for card in pile.cards}
+                assert seen | {"?"} >= shown
+
+
+def test_at_first_a_seat_knows_nothing_of_the_others_cards(game):
+    state, entities = game.start(1), game.outline.entities
+    for seat, name in enumerate(game.seats):
+        view = state.view(seat)
+        assert any(isinstance(event, Shuffled) for event in view.events)
+        for entity, pile in zip(entities, view.piles, strict=True):
+            is_others = entity.kind.visibility == "private" and not entity.name.startswith(name)
+            if (is_others or entity.kind.visibility == "hidden") and not state.over:
+                assert set(pile.cards) <= {pcgsl.Unseen()}, pile.name
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_games_end_and_simulate_as_they_play(name):
+    game = pcgsl.load(name)
+    results = pcgsl.simulate(game, 2000, seed=1)
+    assert results.unfinished == 0
+    if name in FOR_CHIPS:
+        assert sum(seat.payoff.mean for seat in results.seats) == pytest.approx(0, abs=1e-9)
+
+    payoffs = []
+    for number in range(20):
+        state = game.start(1, game=number)
+        while not state.over:
+            state.auto()
+        payoffs.append(state.payoffs)
+        assert name not in FOR_CHIPS or sum(state.payoffs) == 0
+    means = [sum(column) / 20 for column in zip(*payoffs, strict=True)]
+    assert [seat.payoff.mean for seat in pcgsl.simulate(game, 20, seed=1).seats] == pytest.approx(
+        means
+    )
