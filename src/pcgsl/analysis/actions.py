@@ -11,7 +11,7 @@ from pcgsl.analysis.strategies import strategy_key
 from pcgsl.ir import nodes as ir
 from pcgsl.ir import types
 from pcgsl.ir.builder import NOTHING, integer
-from pcgsl.runtime.protocol import EVERYONE, Event, Facing, Tag, record_row
+from pcgsl.runtime.protocol import EVERYONE, Event, Facing, Purpose, Tag, record_row
 from pcgsl.syntax import tree
 from pcgsl.syntax.diagnostics import MistakeError
 
@@ -101,6 +101,7 @@ def _record(body: Body, node: tree.Record) -> None:
     if body.program.build.interactive:
         event = body.tuple_of(integer(number), value, weight, key, seat)
         body.runtime("logEvent", integer(Event.RECORD), event)
+    if body.program.build.purpose is not Purpose.SIMULATE:
         return
     row: ir.Value = integer(record_row(body.program.entity_count, number))
     if node.seat:

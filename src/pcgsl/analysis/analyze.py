@@ -13,15 +13,18 @@ from pcgsl.ir import passes, types
 from pcgsl.outline import table
 from pcgsl.outline.outline import Outline, only
 from pcgsl.runtime.facts import Facts, Question
-from pcgsl.runtime.protocol import MAX_SEATS, Build
+from pcgsl.runtime.protocol import MAX_SEATS, Build, Purpose
 from pcgsl.syntax import tree
 from pcgsl.syntax.diagnostics import CompileError, Diagnostic, Note, in_reading_order
 from pcgsl.syntax.modules import deep_recursion
 from pcgsl.syntax.source import Origin, Span
 from pcgsl.text import did_you_mean
 
-_INTERACTIVE_EXPORTS = ("boot", "start", "resume", "outcome", "observe", "property")
-_SIMULATING_EXPORTS = ("boot", "simulate")
+_EXPORTS = {
+    Purpose.PLAY: ("start", "resume", "outcome", "observe", "property"),
+    Purpose.SIMULATE: ("simulate",),
+    Purpose.THINK: ("imagine", "resample", "search"),
+}
 
 
 @dataclass
@@ -35,7 +38,7 @@ def analyze(outline: Outline, build: Build) -> Analysis:
     with deep_recursion():
         program = Program(outline, build, translate)
         solver, functions = program.solver, runtime.functions()
-        names = _INTERACTIVE_EXPORTS if build.interactive else _SIMULATING_EXPORTS
+        names = ("boot", *_EXPORTS[build.purpose])
         # The game goes first, so that a clash is reported where a reader would meet it.
         solver.instance(functions["playGame"], (), Context())
         exports = {name: solver.instance(functions[name], (), Context()) for name in names}

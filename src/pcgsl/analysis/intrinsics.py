@@ -29,6 +29,8 @@ _FACTS: dict[str, Callable[[Program], int]] = {
     "HOST_ENTITY": lambda program: program.entity_count,
     "FIXED_ROWS": lambda program: protocol.record_row(program.entity_count, len(program.records)),
     "INTERACTIVE": lambda program: program.build.interactive,
+    "SIMULATING": lambda program: program.build.purpose is protocol.Purpose.SIMULATE,
+    "THINKING": lambda program: program.build.purpose is protocol.Purpose.THINK,
     "STACKED": lambda program: program.build.stacked,
     "HAS_PDEP": lambda program: program.build.has_pdep,
     "HAS_STRATEGIES": lambda program: bool(program.build.strategies),

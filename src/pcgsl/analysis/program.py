@@ -11,7 +11,7 @@ from pcgsl.ir import types
 from pcgsl.outline.entities import Kind, every_kind
 from pcgsl.outline.outline import Outline, only
 from pcgsl.runtime.fields import fields
-from pcgsl.runtime.protocol import Build
+from pcgsl.runtime.protocol import Build, Purpose
 from pcgsl.syntax import tree
 from pcgsl.syntax.source import Origin, Span
 
@@ -84,7 +84,9 @@ class Program:
         self.unread_names = {name for each in outline.sources.modules for name in each.unread_names}
         asks_about_faces = any(each.name.name == "isFaceUp" for each in only(nodes, tree.Call))
         self.tracks_knowledge = (
-            self.build.interactive or bool(self.build.strategies) or asks_about_faces
+            self.build.purpose is not Purpose.SIMULATE
+            or bool(self.build.strategies)
+            or asks_about_faces
         )
         self.shown = {(each.is_global, each.name): each.private for each in outline.all(tree.Shown)}
         if not outline.declares_knowledge:

@@ -14,7 +14,7 @@ from pcgsl.lab.batch import GameFailedError
 from pcgsl.lab.results import Results, summarize
 from pcgsl.lab.threads import MAX_THREADS, Pool, available_cores
 from pcgsl.outline.parameters import whole_number
-from pcgsl.runtime.protocol import Build
+from pcgsl.runtime.protocol import Build, Purpose
 from pcgsl.syntax import modules
 
 _MAX_GAMES = 10**15
@@ -35,7 +35,7 @@ class Simulation:
         agents = game.agents(seats, allows_people=False)
         strategies = tuple(sorted({each.name for each in agents.values() if each.is_strategy}))
         build = Build(
-            interactive=False,
+            Purpose.SIMULATE,
             optimized=True,
             stacked=bool(self.dealing.stack),
             strategies=strategies,

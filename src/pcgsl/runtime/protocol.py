@@ -1,6 +1,6 @@
 """The numbers that the runtime and its host agree on. The dialect reads each as `@NAME`."""
 
-from enum import IntEnum
+from enum import Enum, IntEnum
 from typing import NamedTuple
 
 # A list or string is a header of four words, then its items.
@@ -17,14 +17,25 @@ GOLDEN = 0x9E3779B97F4A7C15
 MIXERS = (0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
 
 
+class Purpose(Enum):
+    PLAY = "suspends at each decision, and logs events"
+    SIMULATE = "runs whole games, and sums their records"
+    THINK = "imagines games that fit one seat's view, and searches them"
+    LEARN = "suspends at some seats' decisions, and encodes what they observe"
+
+
 class Build(NamedTuple):
     """What a program is compiled for. A feature that is off costs nothing."""
 
-    interactive: bool = True  # It suspends at decisions and logs events. If not, it simulates.
+    purpose: Purpose = Purpose.PLAY
     optimized: bool = False
     stacked: bool = True
     strategies: tuple[str, ...] = ()
     has_pdep: bool = False
+
+    @property
+    def interactive(self) -> bool:
+        return self.purpose is Purpose.PLAY
 
 
 class Tag(IntEnum):
