@@ -27,7 +27,7 @@ def draw_button(button: Button, focus: Hashable, width: int, is_tall: bool = Fal
     key_ink, ink = inks(button, focus)
     pad = " " * (1 + is_tall)
     key = key_name(button)
-    lead = label(pad[1:] + ("★" if button.is_marked else " ") + (key and f"{key} "), key_ink)
+    lead = label(("★" if button.is_marked else " ") + pad[1:] + (key and f"{key} "), key_ink)
     words = label(button.label, ink, width - lead.width - len(pad))
     face = beside([lead, words, label(pad, ink)], gap=0)
     if not is_tall:

@@ -106,14 +106,14 @@ def _front(look: Design, size: Size, state: State, is_private: bool, showing: Sh
     edge = Ink(BACK if is_private else palette.blend(ground, BLACK, 0.55), ground)
     for y in range(size.height):
         canvas.write(0, y, "▎" if is_private else "▏", edge)
+    canvas.write(1, 0, top, ink)
+    if not is_inline:
+        canvas.write(1, 1, look.suit, ink)
     if size >= LARGE and showing != "corner":
         _decorate(canvas, look, ink)
     elif size == MEDIUM and showing != "corner":
         foot = look.suit if look.is_standard else look.emblem or look.suit
         canvas.write(width - 1 - measure(foot), 2, foot, ink._replace(bold=False))
-    canvas.write(1, 0, top, ink)
-    if not is_inline:
-        canvas.write(1, 1, look.suit, ink)
     if state in SIGNS:
         canvas.write(0, 0 if is_inline else 1, SIGNS[state], ink)
     return canvas
@@ -133,11 +133,12 @@ def _decorate(canvas: Canvas, look: Design, ink: Ink) -> None:
     if not look.is_standard:
         canvas.center(height // 2, look.emblem or look.rank, ink)
         return
-    canvas.write(width - 2, height - 2, look.suit, ink)
     if height == HUGE.height and look.rank in _PIPS:
+        canvas.write(1, 1, " ")  # A suit in the corner would be counted as one more pip.
         for y, row in enumerate(_PIPS[look.rank].split(), start=1):
             canvas.write(3, y, " ".join(look.suit if pip == "1" else " " for pip in row), light)
         return
+    canvas.write(width - 2, height - 2, look.suit, ink)
     if height == HUGE.height and look.emblem:
         for y, row in enumerate(("╭───╮", "│   │", "│   │", "│   │", "╰───╯"), start=1):
             canvas.write(3, y, row, light._replace(color="#b8862b"))

@@ -54,7 +54,12 @@ def draw_piles(
     """Side by side where they can be. It is larger than asked if nothing else will do."""
 
     def draw(fit: Fit) -> Canvas:
-        parts = (draw_pile(pile, scene, fit) for pile in piles)
+        parts = [draw_pile(pile, scene, fit) for pile in piles]
+        if len(parts) > 1 and sum(part.width + 2 for part in parts) - 2 > width:
+            # Squeezing them is better than laying one above another.
+            line = beside(draw_pile(pile, scene, fit._replace(is_tight=True)) for pile in piles)
+            if line.width <= width:
+                return line
         return flow(parts, width, gap=1 if fit.is_tight else 2)
 
     return best(draw, largest, width, height)
