@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from pcgsl import envs as envs
     from pcgsl.engine.decision import Choice, Decision
     from pcgsl.engine.faults import GameError, UnfinishedError
     from pcgsl.engine.game import Game, load
@@ -60,6 +61,9 @@ _HOMES = (
 
 
 def __getattr__(name: str) -> object:
+    # It is not in `__all__`, since it needs an extra.
+    if name == "envs":
+        return import_module("pcgsl.envs")
     for home in _HOMES if name in __all__ else ():
         if value := getattr(import_module(f"pcgsl.{home}"), name, None):
             globals()[name] = value

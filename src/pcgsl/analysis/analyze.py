@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from pcgsl import runtime
-from pcgsl.analysis import display, startup, strategies
+from pcgsl.analysis import display, learning, startup, strategies
 from pcgsl.analysis.functions import translate
 from pcgsl.analysis.inference import Context, Instance, Mode
 from pcgsl.analysis.program import Program
@@ -22,6 +22,7 @@ from pcgsl.text import did_you_mean
 
 _EXPORTS = {
     Purpose.PLAY: ("start", "resume", "outcome", "observe", "property"),
+    Purpose.LEARN: ("stepLanes", "stepLane"),
     Purpose.SIMULATE: ("simulate",),
     Purpose.THINK: ("imagine", "resample", "search"),
 }
@@ -50,6 +51,7 @@ def analyze(outline: Outline, build: Build) -> Analysis:
         }
         solver.solve()
         roots = [*exports.values(), *support.values()]
+        encodable = learning.settle(program, _reachable(roots))
         uncalled = _check_uncalled(program, roots)
 
         diagnostics = [*outline.diagnostics, *_misfits(program), *_diagnostics([*roots, *uncalled])]
@@ -70,7 +72,8 @@ def analyze(outline: Outline, build: Build) -> Analysis:
             {name: each.function for name, each in support.items()},
             _fields(program),
         )
-    return Analysis(module, _facts(program, seats, in_reading_order(diagnostics)))
+    facts = _facts(program, seats, in_reading_order(diagnostics))
+    return Analysis(module, facts._replace(encodable=encodable))
 
 
 def _reachable(roots: Iterable[Instance]) -> dict[Instance, Span | None]:

@@ -15,6 +15,7 @@ from pcgsl.analysis.conversions import (
     word_of,
 )
 from pcgsl.analysis.inference import Mode
+from pcgsl.analysis.learning import ask_learner, tell_learners
 from pcgsl.analysis.offers import READS, Offer, offer_of
 from pcgsl.analysis.places import place
 from pcgsl.analysis.sequences import as_cards, bind, count_of, item_at
@@ -66,6 +67,7 @@ def _decide(body: Body, node: tree.Ask) -> ir.Value:
         body.runtime("logEvent", integer(Event.ANSWER), event)
     body.runtime("endDecision")
     tell_answer(body, question, answer)
+    tell_learners(body, question, answer)
     return answer
 
 
@@ -134,6 +136,7 @@ def _choice(body: Body, question: Question, prompt: ir.Value) -> tuple[ir.Value,
     _put(body, question, offer.sizes, words, prompt)
 
     index, done = ir.Register(types.INT), ir.Block()
+    ask_learner(body, question, offer, words, index, done)
     with body.when(_host_answers(body)):
         body.assign(index, body.get("answer"))
         body.check(body.op("unsignedLess", index, total), "there is no option number {0}", index)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from pcgsl.analysis import comparisons, display, startup, strategies
+from pcgsl.analysis import comparisons, display, learning, startup, strategies
 from pcgsl.analysis.body import Body, translates
 from pcgsl.analysis.conversions import convert, name_of, payload_of, tag_of, word_of
 from pcgsl.analysis.program import Program
@@ -13,12 +13,14 @@ from pcgsl.ir import types
 from pcgsl.ir.builder import NOTHING, integer
 from pcgsl.ir.primitives import PRIMITIVES
 from pcgsl.runtime import protocol
+from pcgsl.runtime.learning import CONSTANTS as LEARNING_CONSTANTS
 from pcgsl.syntax import tree
 
 _ENUMS = (ir.Status, protocol.Tag, protocol.Event, protocol.Answerer, protocol.Facing)
 _CONSTANTS: dict[str, int] = {
     **{each.name: int(each) for enum in (*_ENUMS, protocol.Column, protocol.Row) for each in enum},
     **{name: getattr(protocol, name) for name in ("HEADER", "MAX_DEPTH", "MAX_KEYS", "EVERYONE")},
+    **LEARNING_CONSTANTS,
     "PRESENT": types.PRESENT,
     "GOLDEN": protocol.signed(protocol.GOLDEN),
     "FIRST_MIXER": protocol.signed(protocol.MIXERS[0]),
@@ -31,6 +33,7 @@ _FACTS: dict[str, Callable[[Program], int]] = {
     "INTERACTIVE": lambda program: program.build.interactive,
     "SIMULATING": lambda program: program.build.purpose is protocol.Purpose.SIMULATE,
     "THINKING": lambda program: program.build.purpose is protocol.Purpose.THINK,
+    "LEARNING": lambda program: program.build.purpose is protocol.Purpose.LEARN,
     "STACKED": lambda program: program.build.stacked,
     "HAS_PDEP": lambda program: program.build.has_pdep,
     "HAS_STRATEGIES": lambda program: bool(program.build.strategies),
@@ -144,11 +147,13 @@ _INTRINSICS: dict[str, Callable[..., Any]] = {
     "require": _stop_unless(ir.Status.FAILED),
     "giveUpUnless": _stop_unless(ir.Status.UNFINISHED),
     "stopUnless": _stop,
+    "suspend": learning.suspend,
     # The parts of the game
     "run": lambda body, block: startup.run_block(body, _text(body, block)),
     "buildConstants": startup.build_constants,
     "receiveParameters": startup.receive_parameters,
     "receiveStrategyParameters": startup.receive_strategy_parameters,
+    "encodeShown": learning.encode_shown,
     "hasPayoff": lambda body: _bool(startup.has_payoff(body)),
     "payoffMember": startup.payoff_member,
     "hears": lambda body, event: _bool(strategies.is_heard(body.program, "on", _text(body, event))),

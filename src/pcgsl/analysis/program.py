@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from pcgsl.analysis.effects import Effects
+from pcgsl.analysis.encoded import Encoded
 from pcgsl.analysis.inference import Instance, Slot, Solver
 from pcgsl.analysis.tables import Tables
 from pcgsl.ir import nodes as ir
@@ -11,6 +12,7 @@ from pcgsl.ir import types
 from pcgsl.outline.entities import Kind, every_kind
 from pcgsl.outline.outline import Outline, only
 from pcgsl.runtime.fields import fields
+from pcgsl.runtime.learning import learning_fields
 from pcgsl.runtime.protocol import Build, Purpose
 from pcgsl.syntax import tree
 from pcgsl.syntax.source import Origin, Span
@@ -42,6 +44,10 @@ class Program:
             field.name: field
             for field in fields(self.card_count, self.entity_count, self.any_entity)
         }
+        if build.purpose is Purpose.LEARN:
+            more = learning_fields(self.card_count, self.entity_count)
+            self.fields |= {field.name: field for field in more}
+        self.encoded = Encoded()
         self.tables = Tables(outline, self.any_entity)
         self.stored: dict[str, Stored] = {}
         self.member_slots: dict[str, Slot] = {}

@@ -84,6 +84,20 @@ _TABLE: list[tuple[str, Type, str]] = [
     ),
     ("doubleBits", INT, "{r} = bitcast double {0} to i64"),
     ("bitsDouble", DOUBLE, "{r} = bitcast i64 {0} to double"),
+    (
+        "singleBits",
+        INT,
+        """{r}.single = fptrunc double {0} to float
+        {r}.bits = bitcast float {r}.single to i32
+        {r} = sext i32 {r}.bits to i64""",
+    ),
+    (
+        "bitsSingle",
+        DOUBLE,
+        """{r}.bits = trunc i64 {0} to i32
+        {r}.single = bitcast i32 {r}.bits to float
+        {r} = fpext float {r}.single to double""",
+    ),
     # Addresses are integers here. None is ever kept in the state.
     ("workspace", INT, "{r} = ptrtoint ptr %ws to i64"),
     ("stackPointer", INT, "{r}.p = call ptr @llvm.stacksave.p0()\n{r} = ptrtoint ptr {r}.p to i64"),
@@ -94,6 +108,14 @@ _TABLE: list[tuple[str, Type, str]] = [
         {r}.from = inttoptr i64 {1} to ptr
         call void @llvm.memmove.p0.p0.i64(ptr {r}.to, ptr {r}.from, i64 {2}, i1 false)
         {r} = add i64 {2}, 0""",
+    ),
+    # Runs the export `stepLane` in the workspace at this address.
+    (
+        "stepLaneAt",
+        INT,
+        """{r}.lane = inttoptr i64 {0} to ptr
+        call void @pcgsl_stepLane(ptr {r}.lane)
+        {r} = add i64 {0}, 0""",
     ),
     ("formatDouble", INT, "{r} = call i64 @pcgsl_format_double(double {0}, i64 {1})"),
 ]

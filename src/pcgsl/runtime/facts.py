@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from pcgsl.runtime.learning import Encodable
 from pcgsl.syntax.diagnostics import Diagnostic
 from pcgsl.syntax.source import Span
 
@@ -24,3 +25,4 @@ class Facts(NamedTuple):
     records: list[str]
     private_members: list[str]
     warnings: list[Diagnostic]
+    encodable: Encodable | None = None  # In a build for learning.

@@ -1,0 +1,83 @@
+"""Every seat of a game, for PettingZoo."""
+
+from typing import Any, Unpack
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+
+from pcgsl.engine.seating import Seats
+from pcgsl.envs.encoding import Encoding, GameLike, Options
+from pcgsl.envs.lanes import Lanes, Observation, Stepped
+from pcgsl.errors import UsageError
+from pcgsl.text import unknown
+
+
+class AecEnv(AECEnv[str, Observation, int | None]):
+    """Its agents are the seats, by name, but for those that `seats` fills."""
+
+    def __init__(
+        self, game: GameLike, seats: Seats | None = None, **options: Unpack[Options]
+    ) -> None:
+        super().__init__()
+        self.encoding = encoding = Encoding(game, None, seats, options)
+        self.metadata = {"name": encoding.game.name, "render_modes": [], "is_parallelizable": False}
+        self.render_mode = None
+        names = encoding.seat_names
+        if len(set(names)) < len(names):
+            names = [f"{name}_{seat}" for seat, name in enumerate(names)]
+        self._names = names
+        self.possible_agents = [names[seat] for seat in encoding.learners]
+        self.agents = []
+        self.action_spaces = {each: encoding.action_space() for each in self.possible_agents}
+        self.observation_spaces = {
+            each: encoding.observation_space() for each in self.possible_agents
+        }
+        self._lanes = Lanes(encoding, 1, options)
+        self._stepped: Stepped | None = None
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        stepped = self._lanes.reset(seed)
+        self.agents = list(self.possible_agents)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self._skip_agent_selection = None
+        self._take(stepped)
+        origin = {name: int(each[0]) for name, each in self._lanes.origins().items()}
+        self.infos = {agent: dict(origin) for agent in self.agents}
+
+    def step(self, action: int | None) -> None:
+        if not self.agents:
+            raise UsageError("no episode is under way; call `reset`")
+        agent = self.agent_selection
+        if self.terminations[agent] or self.truncations[agent]:
+            self._was_dead_step(action)
+            return
+        stepped = self._lanes.step([action])
+        self._cumulative_rewards[agent] = 0.0
+        self.infos[agent] = self.infos[agent] | {"illegal": bool(stepped.illegal[0])}
+        self._take(stepped)
+
+    def observe(self, agent: str) -> Observation:
+        if self._stepped is None:
+            raise UsageError("call `reset` before `observe`")
+        if agent not in self.possible_agents:
+            raise UsageError(unknown("agent", agent, self.possible_agents))
+        features = self._stepped.features[0, self.possible_agents.index(agent)]
+        mask, is_asked = self._stepped.masks[0], agent == self._names[self._stepped.seats[0]]
+        return {
+            "observation": features.copy(),
+            "action_mask": mask.copy() if is_asked else np.zeros_like(mask),
+        }
+
+    def _take(self, stepped: Stepped) -> None:
+        self._stepped, self.agent_selection = stepped, self._names[stepped.seats[0]]
+        self.rewards = dict(zip(self.agents, stepped.rewards[0].tolist(), strict=True))
+        self.terminations = dict.fromkeys(self.agents, bool(stepped.terminated[0]))
+        self.truncations = dict.fromkeys(self.agents, bool(stepped.truncated[0]))
+        self._accumulate_rewards()
