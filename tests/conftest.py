@@ -10,6 +10,13 @@ import pcgsl
 os.environ.setdefault("PCGSL_CACHE", str(Path(tempfile.gettempdir()) / "pcgsl-test-cache"))
 
 
+@pytest.fixture(autouse=True)
+def saves_folder(tmp_path, monkeypatch):
+    """No test touches the user's saved games."""
+    monkeypatch.setenv("PCGSL_SAVES", str(tmp_path / "saves"))
+    return tmp_path / "saves"
+
+
 @pytest.fixture
 def write(tmp_path):
     """Writes a program to a file of its own, and gives the path."""

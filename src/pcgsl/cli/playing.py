@@ -1,7 +1,6 @@
 """`play`, `blackjack` and `replay`: the table, in the terminal or in a window."""
 
 import os
-import shlex
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -54,16 +53,14 @@ def play(game: GameName | None = None, /, *, options: Seating | None = None) -> 
     wishes = Wishes(options.settings, options.seats, names, seed, options.stack, options.limits)
     if game is None and (wishes.settings or wishes.seats or names or options.stack):
         raise UsageError("name the GAME that these options are for")
-    if options.save and options.save.exists():
-        raise UsageError(f"{options.save} already exists; `pcgsl replay` opens a saved game")
-    if options.save and not os.access(options.save.parent, os.W_OK):
-        raise DataError(f"cannot save to {options.save}: its folder is missing or read-only")
+    if options.save:
+        _require_new_file(options.save)
     presenter = Presenter(wishes, options.pace, options.save)
     if game is not None:
         presenter.set_up(read(game))
+        if wishes != Wishes(limits=wishes.limits) and not options.setup:
+            presenter.deal()
     _require_screen(options)
-    if game is not None and wishes != Wishes(limits=wishes.limits) and not options.setup:
-        presenter.deal()
     _sit(presenter, options)
 
 
@@ -102,6 +99,13 @@ def _print_saved(saved: "Saved") -> None:
             say(f"{match.players[move.seat].name}, {move.label}: {move.answer}")
 
 
+def _require_new_file(path: Path) -> None:
+    if os.path.lexists(path):
+        raise UsageError(f"{path} already exists; `pcgsl replay` opens a saved game")
+    if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
+        raise DataError(f"cannot save to {path}: its folder is missing or read-only")
+
+
 def _has_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
 
@@ -119,9 +123,9 @@ def _sit(presenter: "Presenter", options: Viewing) -> None:
     try:
         run(presenter)
     finally:
-        progress = presenter.progress
-        if progress:
+        if progress := presenter.progress:
             remark(f"seed: {progress.match.state.seed}")
-        if progress and progress.writer:
-            path = shlex.quote(str(progress.writer.path))
-            remark(f"saved: pcgsl replay {path}" + " --resume" * (not progress.match.state.over))
+            if progress.replay_command:
+                remark(f"saved: {progress.replay_command}")
+            elif progress.trouble:
+                remark(f"pcgsl: warning: {progress.trouble}")

@@ -171,6 +171,10 @@ class State:
         chance = tuple(outcome for _, outcomes in drawn for outcome in outcomes)
         return Answer(min(answerer, Answerer.HOST), given, chance)
 
+    def _forget_past(self) -> None:
+        """Keep only the last answer and what followed, so that an endless game does not grow."""
+        self._turn = Turn(None, self._turn.answer, self._turn.log)
+
     def _take(self, answer: Answer) -> None:
         step = self._run(answer)
         self._origin, self._step, self._decision = self._step.block, step, None

@@ -31,12 +31,8 @@ class Commentary:
 
     def copied(self) -> "Commentary":
         twin = copy(self)
-        twin._log, twin.said, twin.played_by = (
-            copy(self._log),
-            copy(self.said),
-            copy(self.played_by),
-        )
-        twin.course = copy(self.course)
+        twin._log, twin.course = copy(self._log), copy(self.course)
+        twin.said, twin.played_by = copy(self.said), copy(self.played_by)
         return twin
 
     def seat_of(self, entity: int) -> int | None:
@@ -59,14 +55,12 @@ class Commentary:
         for answer in witnessed(self._machine, Event.ANSWER, values, ONLOOKER):
             assert isinstance(answer, Answered)
             self.last_to_answer = answer.seat
-            parts = answer.value if isinstance(answer.value, tuple) else (answer.value,)
-            is_played = any(isinstance(each, Card | Unseen) for each in parts)
-            self.said[answer.seat] = "" if is_played else self._phrase(answer)
+            self.said[answer.seat] = "" if _holds(answer, Card, Unseen) else self._phrase(answer)
 
     def _phrase(self, answer: Answered) -> str:
         text = worded(answer.value, self._machine.outline.deck)
-        is_number = isinstance(answer.value, int | float | Money)
-        return f"{humanized(answer.label)} {text}" if is_number else text
+        needs_label = isinstance(answer.value, int | float | Money)
+        return f"{humanized(answer.label)} {text}" if needs_label else text
 
     def _begin_round(self, beat: Beat) -> None:
         self.said, self.last_to_answer = {}, None
@@ -97,10 +91,15 @@ class Commentary:
             for each in witnessed(self._machine, *event, viewers):
                 if isinstance(each, Printed):
                     lines += filter(None, map(one_line, each.text[:2000].splitlines()))
-                elif (
-                    isinstance(each, Answered)
-                    and (phrase := self._phrase(each))
-                    and "a card" not in phrase
-                ):
-                    lines.append(f"{self._match.players[each.seat].name}: {phrase}")
+                elif isinstance(each, Answered) and _is_told(each):
+                    lines.append(f"{self._match.players[each.seat].name}: {self._phrase(each)}")
         return tuple(lines[-_LOG_LENGTH:])
+
+
+def _is_told(answer: Answered) -> bool:
+    return answer.value is not None and not _holds(answer, Unseen)
+
+
+def _holds(answer: Answered, *kinds: type) -> bool:
+    parts = answer.value if isinstance(answer.value, tuple) else (answer.value,)
+    return any(isinstance(each, kinds) for each in parts)

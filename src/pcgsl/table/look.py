@@ -12,6 +12,7 @@ from pcgsl.outline.outline import Outline
 from pcgsl.outline.table import properties
 from pcgsl.syntax import tree
 from pcgsl.syntax.diagnostics import MistakeError
+from pcgsl.text import capitalized, one_line
 
 # The table itself, a declaration of entities, or a decision's label.
 Subject = Kind | str | None
@@ -33,6 +34,7 @@ class Look:
             with suppress(MistakeError):
                 self._constants[subject][node.key] = constants.value(node.value)
                 del self._computed[subject][node.key]
+        self.title = one_line(self.constant("title") or capitalized(outline.sources.name))
 
     def constant(self, key: str, subject: Subject = None) -> Any:
         """A property that is known before the game starts, or None."""

@@ -1,4 +1,4 @@
-"""One game at the table: who plays it, where it stands, and the file that it is saved in."""
+"""One game at the table: who plays it, and where it stands."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pcgsl.engine.game import Game
 from pcgsl.engine.machine import Dealing, Limits
 from pcgsl.engine.moment import Beat, Moment
+from pcgsl.engine.session import Answer
 from pcgsl.engine.state import State
 from pcgsl.table.look import Look
 from pcgsl.table.model import Player
@@ -22,6 +23,8 @@ class Arrangement:
 
 
 class Match:
+    """Its state keeps no history, which is in the saved file."""
+
     def __init__(self, arrangement: Arrangement, chance: tuple[int, ...] = ()) -> None:
         self.arrangement = arrangement
         self.game, self.players = arrangement.game, arrangement.players
@@ -42,11 +45,24 @@ class Match:
 
     def choose(self, option: object) -> None:
         self.state.choose(option)
-        self.answers += 1
+        self._count_answer()
 
     def let_agent_choose(self) -> None:
         self.state.auto()
+        self._count_answer()
+
+    def repeat(self, answer: Answer) -> None:
+        """Give an answer that was once the `last_answer`."""
+        self.state._take(answer)
+        self._count_answer()
+
+    def _count_answer(self) -> None:
         self.answers += 1
+        self.state._forget_past()
+
+    def last_answer(self) -> Answer:
+        """With all the chance outcomes that followed it. At first, those of the opening."""
+        return self.state._settled()
 
     def moment(self) -> Moment:
         return self.state._moment()

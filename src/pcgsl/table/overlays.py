@@ -15,8 +15,8 @@ _BACK = Button("Back", Command.DISMISS, "escape")
 _QUIT = Button("Quit", Command.QUIT, "q")
 
 
-def rules(progress: Progress, title: str) -> Notice:
-    game = progress.match.game
+def rules(progress: Progress) -> Notice:
+    game, title = progress.match.game, progress.match.look.title
     paragraphs = [" ".join(each.split()) for each in re.split(r"\n\s*\n", game.description)]
     settings = [f"{humanized(name)} {spell(value)}" for name, value in game.parameters.items()]
     paragraphs += [f"In this game: {'; '.join(settings)}."] * bool(settings)
@@ -31,8 +31,8 @@ def hand_over(name: str) -> Notice:
     )
 
 
-def fault(error: Error, can_undo: bool) -> Notice:
-    buttons = (*[Button("Undo", Command.UNDO, "u")] * can_undo, _QUIT)
+def fault(error: Error, can_go_back: bool, can_undo: bool) -> Notice:
+    buttons = (*[_BACK] * can_go_back, *[Button("Undo", Command.UNDO, "u")] * can_undo, _QUIT)
     return Notice("The game has stopped", printable(str(error)), buttons, is_verbatim=True)
 
 

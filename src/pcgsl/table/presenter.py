@@ -91,8 +91,7 @@ class Presenter:
 def _picker() -> PickerScreen:
     games = []
     for name in names_in(GAMES):
-        title, _, summary = one_line(modules.read(name).description.partition("\n")[0]).partition(
-            ": "
-        )
-        games.append((Button(title, PickGame(name)), capitalized(summary)))
+        first_line = one_line(modules.read(name).description.partition("\n")[0])
+        title, _, summary = first_line.partition(": ")
+        games.append((Button(title or name, PickGame(name)), capitalized(summary)))
     return PickerScreen(tuple(games), (Button("Quit", Command.QUIT, "q"),))

@@ -1,5 +1,6 @@
 """Takes a match forward and back, and keeps its commentary and its saved file in step."""
 
+import shlex
 from collections import deque
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -30,7 +31,7 @@ class Progress:
         self.commentary = Commentary(match)
         self.trouble = ""  # Why the game is no longer being saved.
         self._checkpoints: deque[_Checkpoint] = deque(maxlen=MAX_UNDO)
-        self._opening = _Checkpoint(match.state.clone(), 0, self.commentary.copied())
+        self._opening = self._checkpoint()
         self._queue()
 
     def start_saving(self, path: Path | None) -> None:
@@ -40,6 +41,13 @@ class Progress:
                 self.writer = Writer.create(self.match, path)
         except DataError as error:
             self.trouble = str(error)
+
+    @property
+    def replay_command(self) -> str | None:
+        if not self.writer:
+            return None
+        command = ["pcgsl", "replay", str(self.writer.path)]
+        return shlex.join(command if self.match.state.over else [*command, "--resume"])
 
     # The match is ahead of the table until every cue has been taken.
 
@@ -93,12 +101,7 @@ class Progress:
     def _advance(self, answer: Callable[[], None]) -> None:
         self.catch_up()
         match, decision = self.match, self.match.state.decision
-        is_persons = match.person_to_act is not None
-        before = (
-            _Checkpoint(match.state.clone(), match.answers, self.commentary.copied())
-            if is_persons
-            else None
-        )
+        before = None if match.person_to_act is None else self._checkpoint()
         answer()
         if before:
             self._checkpoints.append(before)
@@ -136,6 +139,9 @@ class Progress:
         while self.match.answers < wanted:
             self.play_saved_move()
         self.catch_up()
+
+    def _checkpoint(self) -> _Checkpoint:
+        return _Checkpoint(self.match.state.clone(), self.match.answers, self.commentary.copied())
 
     def _restore(self, checkpoint: _Checkpoint) -> None:
         self.match.state, self.match.answers = checkpoint.state.clone(), checkpoint.answers

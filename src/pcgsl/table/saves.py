@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pcgsl.engine.decision import Decision
+from pcgsl.engine.faults import GameError
 from pcgsl.engine.game import Game
 from pcgsl.engine.machine import Limits
 from pcgsl.engine.seating import agent_named
 from pcgsl.engine.session import Answer
-from pcgsl.errors import DataError, IllegalChoiceError, UsageError
+from pcgsl.errors import DataError, IllegalChoiceError
 from pcgsl.files import read_text, write_atomically
 from pcgsl.outline.constants import Constant, fits, spell
 from pcgsl.runtime.protocol import Answerer
@@ -26,6 +27,7 @@ from pcgsl.text import one_line
 FORMAT, VERSION = "pcgsl-save", 1
 SUFFIX = ".pcgsave"
 _MAX_BYTES = 256 << 20
+_MISFIT = "the stored chance outcomes do not fit this game"
 
 
 def folder() -> Path:
@@ -84,7 +86,7 @@ class Writer:
         return cls(saved.path)
 
     def add(self, decision: Decision, match: Match) -> None:
-        answerer, given, chance = match.state._settled()
+        answerer, given, chance = match.last_answer()
         answer = spell(given if decision.reads else decision.options[int(given)])
         move = Move(
             decision.seat, decision.label, answer, given, answerer is Answerer.PERSON, chance
@@ -96,7 +98,9 @@ class Writer:
 
     def _append(self, entry: dict[str, Any]) -> None:
         try:
-            with self.path.open("ab") as file:
+            # Not "a", which would begin a deleted file anew, without its header.
+            with self.path.open("r+b") as file:
+                file.seek(0, os.SEEK_END)
                 file.write(_line(entry))
         except OSError as error:
             raise DataError(f"cannot save to {self.path}: {error.strerror}") from None
@@ -126,7 +130,7 @@ def _header(match: Match) -> dict[str, Any]:
         "seed": arrangement.dealing.seed,
         "stack": [str(outline.cards.by_serial[serial]) for serial in arrangement.dealing.stack],
         "limits": arrangement.limits._asdict(),
-        "chance": match.state._settled().chance,
+        "chance": match.last_answer().chance,
         "sources": list(outline.sources.texts.items()),
     }
 
@@ -137,97 +141,141 @@ class Saved:
     header: dict[str, Any]
     arrangement: Arrangement
     moves: list[Move]
+    lines: list[int]  # Where each move stands in the file.
 
     def start(self) -> Match:
-        return Match(self.arrangement, _outcomes(self.header["chance"]))
+        chance = tuple(self.header["chance"])
+        try:
+            match = Match(self.arrangement, chance)
+        except GameError as error:
+            raise _damage(self.path, 1, error.diagnostic.message) from None
+        if match.last_answer().chance != chance:
+            raise _damage(self.path, 1, _MISFIT)
+        return match
 
     def play_next(self, match: Match) -> None:
-        """No agent is asked, and no card is left to chance."""
-        move, decision = self.moves[match.answers], match.state.decision
+        """No agent is asked, and no card is left to chance. Damage leaves the match as it was."""
+        number, before = match.answers, match.state.clone()
+        move, line = self.moves[number], self.lines[number]
         try:
-            if decision is None or (decision.seat, decision.label) != (move.seat, move.label):
-                raise IllegalChoiceError("the game asks something else")
-            given = (
-                decision.value_read(move.option) if decision.reads else _position(decision, move)
-            )
+            match.repeat(_answer(match.state.decision, move))
         except IllegalChoiceError as error:
-            number = match.answers + 1
-            raise DataError(f"{self.path} is damaged at decision {number}: {error}") from None
-        match.state._take(
-            Answer(Answerer.PERSON if move.by_person else Answerer.HOST, given, move.chance)
-        )
-        match.answers += 1
+            raise _damage(self.path, line, error) from None
+        except GameError as error:
+            raise _damage(self.path, line, error.diagnostic.message) from None
+        if match.last_answer().chance != move.chance:
+            match.state, match.answers = before, number
+            raise _damage(self.path, line, _MISFIT)
+
+
+def _damage(path: Path, line: int, reason: object) -> DataError:
+    return DataError(f"{path} is damaged at line {line}: {reason}")
+
+
+def _answer(decision: Decision | None, move: Move) -> Answer:
+    if decision is None or (decision.seat, decision.label) != (move.seat, move.label):
+        raise IllegalChoiceError(f"seat {move.seat} is not asked for `{move.label}` here")
+    given = decision.value_read(move.option) if decision.reads else _position(decision, move)
+    return Answer(Answerer.PERSON if move.by_person else Answerer.HOST, given, move.chance)
 
 
 def _position(decision: Decision, move: Move) -> int:
     options, position = decision.options, move.option
-    if (
-        type(position) is int
-        and 0 <= position < len(options)
-        and spell(options[position]) == move.answer
-    ):
-        return position
-    raise decision.illegal(move.answer)
-
-
-def _outcomes(values: Any) -> tuple[int, ...]:
-    if not all(type(each) is int and fits(each) for each in values):
-        raise ValueError("its chance outcomes are not whole numbers")
-    return tuple(values)
+    is_option = isinstance(position, int) and 0 <= position < len(options)
+    if not is_option or spell(options[int(position)]) != move.answer:
+        raise IllegalChoiceError(f"`{move.answer}` is not option {position} of `{move.label}`")
+    return int(position)
 
 
 def read(path: Path) -> Saved:
     first, *lines = read_text(path, _MAX_BYTES).split("\n")
-    try:
-        header = json.loads(first)
-    except (ValueError, RecursionError):
-        header = None
-    if not isinstance(header, dict) or header.get("format") != FORMAT:
+    header = _parsed(first)
+    if header is None and FORMAT in first[:40]:
+        raise _damage(path, 1, "it is not a JSON object")
+    if header is None or header.get("format") != FORMAT:
         raise DataError(f"{path} is not a saved game")
-    if header.get("version") != VERSION:
-        version = header.get("version")
-        raise DataError(f"{path} has format version {version}, which needs a newer PCGSL")
-    number = 1
+    if lines and _parsed(lines[-1]) is None:
+        lines.pop()  # It has no line end: it is empty, or a kill interrupted it.
+    number, moves, numbers = 1, list[Move](), list[int]()
     try:
-        arrangement, moves = _arrangement(header), list[Move]()
+        if (version := _value(header, "version", int)) != VERSION:
+            raise DataError(f"{path} has format version {version}, and this PCGSL reads {VERSION}")
+        arrangement = _arrangement(header)
         for number, line in enumerate(lines, start=2):
-            # A last line that stops short is one that a kill interrupted.
-            if line.strip() and (number <= len(lines) or line.rstrip().endswith("}")):
-                _add_line(moves, json.loads(line))
-    except (
-        KeyError,
-        TypeError,
-        ValueError,
-        AttributeError,
-        StopIteration,
-        RecursionError,
-    ) as error:
-        reason = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
-        raise DataError(f"{path} is damaged at line {number}: {reason}") from None
-    return Saved(path, header, arrangement, moves)
+            if not line.strip():
+                continue
+            if (entry := _parsed(line)) is None:
+                raise ValueError("it is not a JSON object")
+            if "undo_to" not in entry:
+                moves.append(_move(entry))
+                numbers.append(number)
+            elif 0 <= (kept := _value(entry, "undo_to", int)) <= len(moves):
+                del moves[kept:], numbers[kept:]
+            else:
+                raise ValueError(f"there is no decision {kept} to go back to")
+    except ValueError as error:
+        raise _damage(path, number, error) from None
+    return Saved(path, header, arrangement, moves, numbers)
 
 
-def _add_line(moves: list[Move], entry: dict[str, Any]) -> None:
-    if "undo_to" in entry:
-        del moves[entry["undo_to"] :]
-    else:
-        move = Move(*(entry[name] for name in Move._fields))
-        moves.append(move._replace(chance=_outcomes(move.chance)))
+def _parsed(line: str) -> dict[str, Any] | None:
+    try:
+        entry = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    return entry if isinstance(entry, dict) else None
+
+
+def _value(entry: dict[str, Any], key: str, *types: type) -> Any:
+    if key not in entry:
+        raise ValueError(f"it lacks `{key}`")
+    if type(entry[key]) not in types:
+        raise ValueError(f"its `{key}` is of the wrong type")
+    return entry[key]
+
+
+def _items(entry: dict[str, Any], key: str, wanted: type) -> tuple[Any, ...]:
+    items = tuple(_value(entry, key, list))
+    if any(type(each) is not wanted for each in items):
+        raise ValueError(f"its `{key}` holds something of the wrong type")
+    return items
+
+
+def _chance(entry: dict[str, Any]) -> tuple[int, ...]:
+    outcomes = _items(entry, "chance", int)
+    if not all(map(fits, outcomes)):
+        raise ValueError(_MISFIT)
+    return outcomes
+
+
+def _move(entry: dict[str, Any]) -> Move:
+    return Move(
+        seat=_value(entry, "seat", int),
+        label=_value(entry, "label", str),
+        answer=_value(entry, "answer", str),
+        option=_value(entry, "option", int, float, str),
+        by_person=_value(entry, "by_person", bool),
+        chance=_chance(entry),
+    )
 
 
 def _arrangement(header: dict[str, Any]) -> Arrangement:
-    sources = modules.restore(str(header["game"]), dict(header["sources"]))
-    game = Game(sources, header["parameters"])
+    texts = _items(header, "sources", list)
+    if not texts or any(list(map(type, pair)) != [str, str] for pair in texts):
+        raise ValueError("its `sources` are not pairs of a name and a text")
+    sources = modules.restore(_value(header, "game", str), dict(texts))
+    game = Game(sources, _value(header, "parameters", dict))
     players = [
         Player(
-            one_line(each["name"]),
-            agent_named(each["agent"], game.outline),
-            bool(each["is_person"]),
+            one_line(_value(each, "name", str)),
+            agent_named(_value(each, "agent", str), game.outline),
+            _value(each, "is_person", bool),
         )
-        for each in header["players"]
+        for each in _items(header, "players", dict)
     ]
     if len(players) != len(game.seats):
-        raise UsageError(f"it seats {len(players)}, and the game has {len(game.seats)} seats")
-    _outcomes(header["chance"])
-    dealing = game.dealing(header["seed"], header["stack"])
-    return Arrangement(game, players, dealing, Limits(**header["limits"]).checked())
+        raise ValueError(f"it seats {len(players)}, and the game has {len(game.seats)} seats")
+    _chance(header)
+    dealing = game.dealing(_value(header, "seed", int), _items(header, "stack", str))
+    limits = (_value(_value(header, "limits", dict), name, int) for name in Limits._fields)
+    return Arrangement(game, players, dealing, Limits(*limits).checked())

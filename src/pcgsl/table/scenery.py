@@ -1,12 +1,10 @@
 """Turns the model's hands and seats into the piles and places of a screen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
-from typing import Any, cast
+from typing import Any, TypeVar
 
 from pcgsl.engine.moment import Lying
-from pcgsl.engine.options import plain
 from pcgsl.engine.wire import EntityName
 from pcgsl.table.asking import Asking
 from pcgsl.table.commentary import Commentary
@@ -21,7 +19,15 @@ from pcgsl.values.money import Money
 # A public pile with more cards than this is stacked, unless the game says otherwise.
 _MAX_SPREAD = 13
 _MAX_FLIGHTS = 24
-_STYLES = ("fan", "stack", "row", "column", "trick", "none")
+_STYLES: tuple[Style, ...] = ("fan", "stack", "row", "column", "trick")
+_TONES: tuple[Tone, ...] = ("plain", "good", "bad")
+
+_Word = TypeVar("_Word", bound=str)
+
+
+def one_of(words: Sequence[_Word], wished: object) -> _Word:
+    """The word that a game wished for, or else the first."""
+    return next((each for each in words if each == wished), words[0])
 
 
 class Scenery:
@@ -32,18 +38,22 @@ class Scenery:
         self._asking = asking
         pool = asking.pool if asking else ()
         self._pickable = {id(card): at for at, card in enumerate(pool) if isinstance(card, Card)}
-        self.picked_on_table: set[int] = set()
-        self._drawn: dict[int, Pile] = {}
+        self.picked_on_table: set[int] = set()  # Positions in the pool.
+        self._piles: dict[int, Pile] = {}  # Those that are drawn, by their keys.
+        for hand in filter(_is_drawn, table.hands):
+            label = "" if hand.entity.kind.is_group else capitalized(humanized(hand.entity.name))
+            self._piles[hand.entity.number] = self._dressed(hand, label)
+        for seat in table.seats:
+            for hand in filter(_is_drawn, seat.hands):
+                if hand is seat.own and hand.cards:
+                    # Its badge, banner and bet are shown at its place.
+                    self._piles[hand.entity.number] = self._bare(hand)
+                elif hand is not seat.own and (hand.cards or hand.bet):
+                    label = humanized(hand.entity.kind.name)
+                    self._piles[hand.entity.number] = self._dressed(hand, label)
 
     def _text(self, value: Any) -> str:
         return worded(value, self._table.deck)
-
-    def _style(self, hand: Hand) -> str:
-        if hand.look.get("style") in _STYLES:
-            return str(hand.look["style"])
-        if hand.is_hidden or (hand.is_public and len(hand.cards) > _MAX_SPREAD):
-            return "stack"
-        return "fan"
 
     def _spot(self, hand: Hand, lying: Lying) -> CardSpot:
         if not lying.is_visible or not isinstance(lying.card, Card):
@@ -53,30 +63,31 @@ class Scenery:
             self.picked_on_table.add(position)
             spot = self._asking.spot(position)
         is_private = hand.is_public and not lying.is_face_up
-        return replace(
-            spot, is_private=is_private, played_by=self._commentary.played_by.get(id(lying.card))
-        )
+        played_by = self._commentary.played_by.get(id(lying.card))
+        return replace(spot, is_private=is_private, played_by=played_by)
 
-    def _pile(self, hand: Hand, label: str, is_seat: bool = False) -> Pile:
-        """A seat's own badge, banner and bet are shown at its place."""
-        style, look = self._style(hand), {} if is_seat else hand.look
-        about = self._asking.decision.about if self._asking else None
-        cards = hand.cards[-1:] if style == "stack" else hand.cards
-        self._drawn[hand.entity.number] = Pile(
+    def _bare(self, hand: Hand) -> Pile:
+        style, about = _style(hand), self._asking.decision.about if self._asking else None
+        cards = hand.cards[-1:] if style == "stack" else _in_order(hand)
+        return Pile(
             key=hand.entity.number,
-            label=self._text(look.get("label", label)),
-            style=cast(Style, style),
+            label="",
+            style=style,
             cards=tuple(self._spot(hand, each) for each in cards),
             count=len(hand.cards),
-            badge=self._text(look.get("badge")) or ""
-            if is_seat or self._has_look(hand)
-            else " · ".join(self._notes(hand.shown)),
-            banner=self._text(look.get("banner")),
-            tone=_tone(look),
-            bet=None if is_seat else amount_of(hand.bet or None),
             is_current=isinstance(about, EntityName) and about.number == hand.entity.number,
         )
-        return self._drawn[hand.entity.number]
+
+    def _dressed(self, hand: Hand, label: str) -> Pile:
+        notes = () if self._has_look(hand) else self._notes(hand.shown)
+        return replace(
+            self._bare(hand),
+            label=self._text(hand.look.get("label", label)),
+            badge=self._text(hand.look.get("badge")) or " · ".join(notes),
+            banner=self._text(hand.look.get("banner")),
+            tone=one_of(_TONES, hand.look.get("tone")),
+            bet=amount_of(hand.bet or None),
+        )
 
     def _has_look(self, hand: Hand) -> bool:
         return any(self._look.has(key, hand.entity.kind) for key in ("badge", "bank"))
@@ -84,63 +95,47 @@ class Scenery:
     def _notes(self, shown: dict[str, Any]) -> Iterator[str]:
         """What a game shows but gives no place to. A flag is named while it is on."""
         for name, value in shown.items():
-            if value is True:
-                yield one_line(humanized(name))
-            elif (
-                isinstance(value, int | float | str | Money | Card)
-                and value is not False
-                and value != ""
-            ):
+            if isinstance(value, bool):
+                yield from [one_line(humanized(name))] * value
+            elif isinstance(value, int | float | str | Money | Card) and value != "":
                 yield one_line(f"{humanized(name)} {self._text(value)}")
 
-    def shared(self, place: str) -> list[tuple[int, Pile]]:
-        """The piles of one part of the table, each with its row."""
-        piles = []
-        for hand in self._table.hands:
-            usual = "side" if hand.is_hidden else "center"
-            if hand.look.get("place", usual) == place and self._style(hand) != "none":
-                label = (
-                    "" if hand.entity.kind.is_group else capitalized(humanized(hand.entity.name))
-                )
-                piles.append((hand.look.get("row", 0), self._pile(hand, label)))
-        return piles
+    def _drawn(self, hands: Sequence[Hand]) -> tuple[Pile, ...]:
+        keys = (hand.entity.number for hand in hands)
+        return tuple(self._piles[key] for key in keys if key in self._piles)
+
+    def shared(self, part: str) -> tuple[Pile, ...]:
+        """The piles at the head or the side."""
+        return self._drawn([hand for hand in self._table.hands if _part(hand) == part])
 
     def center(self) -> tuple[tuple[Pile, ...], ...]:
-        piles = sorted(self.shared("center"), key=lambda each: each[0])
-        return tuple(
-            tuple(pile for _, pile in row) for _, row in groupby(piles, lambda each: each[0])
-        )
+        rows: dict[int, list[Hand]] = {}
+        for hand in self._table.hands:
+            if _part(hand) == "center" and _is_drawn(hand):
+                rows.setdefault(hand.look.get("row", 0), []).append(hand)
+        return tuple(self._drawn(rows[number]) for number in sorted(rows))
 
     def place(self, seat: Seat, to_act: int | None, viewer: int | None) -> Place:
         player, own = seat.player, seat.own
         look, shown = (own.look, own.shown) if own else ({}, {})
-        memory = {
+        lists_members = not (own and self._has_look(own))
+        noted = {
             name: value
             for name, value in shown.items()
-            if name.startswith("#") and not player.is_person
+            # A name with a # is a strategy's memory, and a person's strategy only gives hints.
+            if (not player.is_person if name.startswith("#") else lists_members)
         }
-        members = {name: value for name, value in shown.items() if not name.startswith("#")}
-        drawn = [
-            hand
-            for hand in seat.hands
-            if self._style(hand) != "none" and (hand.cards or (hand is not own and hand.bet))
-        ]
         return Place(
             number=seat.number,
             name=player.name,
             agent="" if player.is_person else one_line(player.agent.name),
-            piles=tuple(
-                self._pile(
-                    hand, "" if hand is own else humanized(hand.entity.kind.name), hand is own
-                )
-                for hand in drawn
-            ),
+            piles=self._drawn(seat.hands),
             bank=amount_of(seat.bank),
-            bet=amount_of(own.bet or None) if own else None,
+            bet=amount_of(look.get("bet") or None),
             badge=self._text(look.get("badge")),
             banner=self._text(look.get("banner")),
-            tone=_tone(look),
-            notes=tuple(self._notes(memory if own and self._has_look(own) else members | memory)),
+            tone=one_of(_TONES, look.get("tone")),
+            notes=tuple(self._notes(noted)),
             said=self._commentary.said.get(seat.number, ""),
             is_to_act=seat.number == to_act,
             is_viewer=seat.number == viewer,
@@ -152,28 +147,46 @@ class Scenery:
             return self._text(self._table.look.get("status"))
         return capitalized(" · ".join(self._notes(self._table.shown)))
 
-    def flights(self, moves: list[list[Any]], viewers: int) -> tuple[Flight, ...]:
-        """Call it once every pile has been made."""
+    def flights(self, moves: list[list[Any]]) -> tuple[Flight, ...]:
+        """A card flies face up only if it can be seen where it lands."""
         flights, seat_of = [], self._commentary.seat_of
         for piece, source, target in moves[-_MAX_FLIGHTS:]:
-            pile = self._drawn.get(target.number)
+            pile = self._piles.get(target.number)
             cards = [spot.card for spot in pile.cards] if pile else []
-            landed = next((at for at, card in enumerate(cards) if card is piece.card), None)
-            known = plain(piece, viewers)
-            shown = known if isinstance(known, Card) and landed is not None else None
-            position = max(0, len(cards) - 1) if landed is None else landed
+            seen_at = next((at for at, card in enumerate(cards) if card is piece.card), None)
             flights.append(
                 Flight(
-                    source.number,
-                    seat_of(source.number),
-                    target.number,
-                    seat_of(target.number),
-                    position,
-                    shown,
+                    source=source.number,
+                    source_seat=seat_of(source.number),
+                    target=target.number,
+                    target_seat=seat_of(target.number),
+                    position=max(0, len(cards) - 1) if seen_at is None else seen_at,
+                    card=None if seen_at is None else piece.card,
                 )
             )
         return tuple(flights)
 
 
-def _tone(look: dict[str, Any]) -> Tone:
-    return cast(Tone, look["tone"]) if look.get("tone") in ("good", "bad") else "plain"
+def _is_drawn(hand: Hand) -> bool:
+    return hand.look.get("style") != "none"
+
+
+def _style(hand: Hand) -> Style:
+    is_heap = hand.is_hidden or (hand.is_public and len(hand.cards) > _MAX_SPREAD)
+    return one_of(_STYLES, hand.look.get("style", "stack" if is_heap else "fan"))
+
+
+def _in_order(hand: Hand) -> list[Lying]:
+    """The cards that `order` names come first, unless they lie face down."""
+    wanted = list(hand.look.get("order", ()))
+
+    def position(lying: Lying) -> int:
+        is_named = lying.is_visible and lying.card in wanted
+        return wanted.index(lying.card) if is_named else len(wanted)
+
+    return sorted(hand.cards, key=position)
+
+
+def _part(hand: Hand) -> str:
+    usual = "side" if hand.is_hidden else "center"
+    return one_of((usual, "head", "center", "side"), hand.look.get("place"))

@@ -1,10 +1,11 @@
 """The set-up form: a game's parameters and who sits where, from flags or from a screen."""
 
+import itertools
 import random
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from pcgsl.engine.game import Game, pick_seed
+from pcgsl.engine.game import Game
 from pcgsl.engine.machine import Limits
 from pcgsl.engine.seating import HUMAN, RANDOM, agent_named, seat_number
 from pcgsl.errors import Error, UsageError
@@ -17,11 +18,12 @@ from pcgsl.table.look import Look
 from pcgsl.table.match import Arrangement
 from pcgsl.table.model import Player
 from pcgsl.table.screens import Button, Field, SetupScreen
-from pcgsl.text import capitalized, humanized, one_line, printable
+from pcgsl.table.wording import as_typed, sentence
+from pcgsl.text import capitalized, humanized, one_line
 from pcgsl.values.money import Money
 
 MAX_NAME_LENGTH = 20
-_PERSON = "person"
+_PERSON, _HOST = "person", "host"
 _MAX_CHOICES = 12
 _NICKNAMES = (
     *("Lucky", "Shark", "Doc", "Slim", "Duchess", "Fox", "Tex", "Magpie"),
@@ -41,259 +43,243 @@ class Wishes:
     limits: Limits = field(default_factory=Limits)
 
 
-def title_of(game: Game, look: Look) -> str:
-    return one_line(look.constant("title") or capitalized(game.name))
-
-
 class Setup:
-    """A wrong wish raises `UsageError`. A wrong edit is kept, and explained beside its field."""
+    """A wrong wish raises `UsageError`. A wrong edit is kept, and explained beside its field.
+
+    The fields' keys are like `#decks`, and for a seat `0.name`, `0.agent` and `0.#bank`.
+    """
 
     def __init__(self, sources: Sources, wishes: Wishes) -> None:
         self._sources, self._wishes = sources, wishes
         self._look = Look(Game(sources, {}).outline)
         preset = self._look.constant("preset")
-        self._settings = ({PRESET_SETTING: preset} if preset else {}) | dict(wishes.settings)
-        self.game = Game(sources, self._settings)
-        self._seat_kinds = self._kinds_with_seats()
+        settings = ({PRESET_SETTING: preset} if preset else {}) | dict(wishes.settings)
+        self._wished_game = self._game = Game(sources, settings)
+        self._seat_kinds = _kinds_with_seats(self._game)
         self._edits: dict[str, str] = {}
         self._errors: dict[str, str] = {}
-        self._seat_by_wish()
+        self._game.dealing(wishes.seed, wishes.stack)  # The form could not put these right.
+        self._enter_wishes()
+        self._check()
+        self._raise_errors()
 
-    def _kinds_with_seats(self) -> set[str]:
-        """From these, the seats under other settings are known without compiling."""
-        entities, seats = (
-            self.game.outline.entities,
-            self.game.compiled(self.game.play_build).facts.seats,
-        )
-        return {entities[each].kind.name if each < len(entities) else "" for each in seats}
-
-    def _seat_by_wish(self) -> None:
-        names, wished = self.game.seats, self.game.agents(self._wishes.seats)
-        agents = dict.fromkeys(range(len(names)), wished.pop("all")) if "all" in wished else {}
+    def _enter_wishes(self) -> None:
+        names, wished = self._game.seats, self._game.agents(self._wishes.seats)
+        agents = dict.fromkeys(self._seats(), wished.pop("all")) if "all" in wished else {}
         agents |= {seat_number(who, names): agent for who, agent in wished.items()}
-        free = [seat for seat in range(len(names)) if seat not in agents]
+        free = [seat for seat in self._seats() if seat not in agents]
         if free and HUMAN not in agents.values():
             agents[free[0]] = HUMAN
         for seat, agent in agents.items():
             self._edits[f"{seat}.agent"] = _PERSON if agent == HUMAN else str(agent)
         for who, name in self._wishes.names.items():
-            self._edits[f"{seat_number(who, names)}.name"] = name
-        self._check()
-        if self._errors:
-            raise UsageError(next(iter(self._errors.values())))
+            self._edits[f"{seat_number(who, names)}.name"] = as_typed(name)
+        # As edits, these outlast a change in the number of seats.
+        for parameter in self._parameters(per_seat=True):
+            if parameter.name in self._wishes.settings:
+                for seat, value in enumerate(_values(parameter)):
+                    self._edits[f"{seat}.#{parameter.name}"] = _text(value)
 
     # What the form holds
 
     def _own_names(self) -> list[str | None]:
         """For each seat, the name that the game gave it, unless that is only a group's number."""
-        entities = self.game.outline.entities
-        seated = [
-            each for each in entities if each.holder is None and each.kind.name in self._seat_kinds
-        ]
         names = [
-            None if each.kind.is_group and not each.kind.given_names else each.name
-            for each in seated
+            None if each.kind.is_group and not each.kind.given_names else one_line(each.name)
+            for each in self._game.outline.entities
+            if each.holder is None and each.kind.name in self._seat_kinds
         ]
-        return names + ["host"] * ("" in self._seat_kinds)
+        return [*names, _HOST] if None in self._seat_kinds else names
 
-    def _default_agent(self, key: str) -> str:
-        strategies = self.game.outline.strategies
-        return str(
-            self._look.constant(key)
-            or self._look.constant("opponent")
-            or next(iter(strategies), RANDOM.name)
-        )
+    def _seats(self) -> range:
+        return range(len(self._own_names()))
 
-    def _agent_text(self, seat: int) -> str:
-        return self._edits.get(f"{seat}.agent", self._default_agent("opponent"))
+    def _usual_agent(self, role: str) -> str:
+        named = self._look.constant(role) or self._look.constant("opponent")
+        return str(named or next(iter(self._game.strategies), RANDOM.name))
 
-    def _name(self, seat: int) -> str:
-        is_person = self._agent_text(seat) == _PERSON
-        lap, position = divmod(seat, len(_NICKNAMES))
-        usual = f"Player {seat + 1}" if is_person or lap else _NICKNAMES[position]
-        return self._edits.get(f"{seat}.name", self._own_names()[seat] or usual)
+    def _agent(self, seat: int) -> str:
+        return self._edits.get(f"{seat}.agent", self._usual_agent("opponent"))
+
+    def _computers(self) -> list[int]:
+        return [seat for seat in self._seats() if self._agent(seat) != _PERSON]
+
+    def _names(self) -> list[str]:
+        """A seat that nobody has named gets a name that no other has."""
+        given = [self._edits.get(f"{at}.name", own) for at, own in enumerate(self._own_names())]
+        names, computers = list[str](), self._computers()
+        for seat, name in enumerate(given):
+            if name is None:
+                taken = {each.strip() for each in (*given, *names) if each}
+                numbered = (f"Player {number}" for number in itertools.count(seat + 1))
+                usual = itertools.chain(_NICKNAMES[seat:] if seat in computers else (), numbered)
+                name = next(each for each in usual if each not in taken)
+            names.append(name)
+        return names
 
     def _parameters(self, per_seat: bool) -> list[Parameter]:
-        wanted, seats = self._look.constant("setup"), len(self._own_names())
-        listed = [
+        offered, seats = self._look.constant("setup"), len(self._seats())
+        return [
             each
-            for name, each in self.game.outline.parameters.items()
-            if wanted is None or name in wanted
+            for each in self._game.outline.parameters.values()
+            if (offered is None or each.name in offered) and (each.size == seats) == per_seat
         ]
-        return [each for each in listed if (each.size == seats) == per_seat]
-
-    def _seat_text(self, seat: int, parameter: Parameter) -> str:
-        assert isinstance(parameter.value, list)
-        return self._edits.get(f"{seat}.#{parameter.name}", _text(parameter.value[seat]))
 
     # Changing it
 
     def edit(self, key: str, text: str) -> None:
-        self._edits[key] = one_line(text) if text != printable(text) else text
+        self._edits[key] = as_typed(text)
         self._check()
 
     def randomize(self) -> None:
         """New names for the computer players, and banks from a quarter to twice the usual."""
-        seats = range(len(self._own_names()))
-        computers = [seat for seat in seats if self._agent_text(seat) != _PERSON]
-        taken = {self._name(seat) for seat in seats if seat not in computers}
-        names = random.sample(
-            [each for each in _NICKNAMES if each not in taken],
-            k=len(_NICKNAMES) - len(taken & set(_NICKNAMES)),
-        )
+        computers = self._computers()
+        taken = {name.strip() for seat, name in enumerate(self._names()) if seat not in computers}
+        names = [each for each in _NICKNAMES if each not in taken]
+        random.shuffle(names)
         for seat, name in zip(computers, names, strict=False):
             self._edits[f"{seat}.name"] = name
-            for parameter in self._parameters(per_seat=True):
-                if type(parameter.default) in (int, Money) and parameter.bounds:
-                    self._edits[f"{seat}.#{parameter.name}"] = _text(_random_near(parameter))
+        for seat, parameter in itertools.product(computers, self._parameters(per_seat=True)):
+            if (value := _random_near(parameter)) is not None:
+                self._edits[f"{seat}.#{parameter.name}"] = _text(value)
         self._check()
 
     def _check(self) -> None:
-        self._errors = {}
-        settings = dict(self._settings)
-        per_seat = [each.name for each in self._parameters(per_seat=True)]
+        """Work the game out again, from the wishes and every edit that is in order."""
+        self._errors, self._game = {}, self._wished_game
         for parameter in self._parameters(per_seat=False):
             if (key := f"#{parameter.name}") in self._edits:
-                # A list with a value for each seat must give way when the seats change.
-                base = {name: value for name, value in settings.items() if name not in per_seat}
-                settings = self._tried(key, settings, base | {parameter.name: self._edits[key]})
-        self.game = (
-            Game(self._sources, settings)
-            if self._edits.keys() & self._setting_keys()
-            else self.game
-        )
-        for parameter in self._parameters(per_seat=True):
-            assert isinstance(parameter.value, list)
-            values: list[object] = list(parameter.value)
-            for seat in range(len(values)):
-                if (key := f"{seat}.#{parameter.name}") in self._edits:
-                    wished = [*values[:seat], self._edits[key], *values[seat + 1 :]]
-                    settings = self._tried(key, settings, settings | {parameter.name: wished})
-                    values = values if key in self._errors else wished
-        self._chosen = settings
+                wished = self._game.settings | {parameter.name: self._edits[key]}
+                self._apply(key, wished, self._without_sized_lists(wished, parameter))
+        for seat, parameter in itertools.product(self._seats(), self._parameters(per_seat=True)):
+            if (key := f"{seat}.#{parameter.name}") in self._edits:
+                values = _values(self._game.outline.parameters[parameter.name])
+                values[seat] = self._edits[key]
+                self._apply(key, self._game.settings | {parameter.name: values})
         self._check_names()
 
-    def _setting_keys(self) -> set[str]:
-        return {f"#{name}" for name in self.game.outline.parameters}
-
-    def _tried(
-        self, key: str, settings: dict[str, object], wished: dict[str, object]
+    def _without_sized_lists(
+        self, settings: dict[str, object], edited: Parameter
     ) -> dict[str, object]:
-        try:
-            Game(self._sources, wished)
-        except UsageError as error:
-            self._errors[key] = one_line(error)
-            return settings
-        return wished
+        """A list with a value for each seat must give way when the seats change."""
+        parameters = self._game.outline.parameters.values()
+        sized = {each.name for each in parameters if each.size is not None} - {edited.name}
+        return {name: value for name, value in settings.items() if name not in sized}
+
+    def _apply(self, key: str, *attempts: dict[str, object]) -> None:
+        for settings in attempts:
+            try:
+                if settings != self._game.settings:
+                    self._game = Game(self._sources, settings)
+            except Error as error:
+                self._errors[key] = str(error).partition("\n")[0]
+            else:
+                self._errors.pop(key, None)
+                return
 
     def _check_names(self) -> None:
-        names = [one_line(self._name(seat)) for seat in range(len(self._own_names()))]
+        names = [each.strip() for each in self._names()]
         for seat, name in enumerate(names):
-            if not name:
-                self._errors[f"{seat}.name"] = "a name cannot be empty"
-            elif len(name) > MAX_NAME_LENGTH and f"{seat}.name" in self._edits:
-                self._errors[f"{seat}.name"] = f"a name has at most {MAX_NAME_LENGTH} characters"
+            key = f"{seat}.name"
+            if not any(each.isprintable() and not each.isspace() for each in name):
+                self._errors[key] = "a name cannot be empty"
+            elif len(name) > MAX_NAME_LENGTH and key in self._edits:
+                self._errors[key] = f"a name has at most {MAX_NAME_LENGTH} characters"
             elif name in names[:seat]:
-                self._errors[f"{seat}.name"] = f"two seats cannot both be called {name}"
+                self._errors[key] = f"two seats cannot both be called {name}"
+
+    def _raise_errors(self) -> None:
+        if self._errors:
+            raise UsageError(next(iter(self._errors.values())))
 
     # What comes of it
 
     def arrangement(self) -> Arrangement:
         """Raises an `Error` if the form is not in order."""
-        if self._errors:
-            raise UsageError(next(iter(self._errors.values())))
-        game = (
-            self.game if self._chosen == self.game.settings else Game(self._sources, self._chosen)
-        )
-        players = [self._player(seat, game) for seat in range(len(game.seats))]
-        seed = pick_seed() if self._wishes.seed is None else self._wishes.seed
-        return Arrangement(
-            game, players, game.dealing(seed, self._wishes.stack), self._wishes.limits
-        )
+        self._raise_errors()
+        game, wishes = self._game, self._wishes
+        self._seat_kinds = _kinds_with_seats(game)  # A setting may have changed who is asked.
+        players = [self._player(seat, name) for seat, name in enumerate(self._names())]
+        return Arrangement(game, players, game.dealing(wishes.seed, wishes.stack), wishes.limits)
 
-    def _player(self, seat: int, game: Game) -> Player:
-        is_person = self._agent_text(seat) == _PERSON
-        agent = agent_named(
-            self._default_agent("hint") if is_person else self._agent_text(seat), game.outline
-        )
-        return Player(one_line(self._name(seat)), agent, is_person)
+    def _player(self, seat: int, name: str) -> Player:
+        is_person = self._agent(seat) == _PERSON
+        agent = self._usual_agent("hint") if is_person else self._agent(seat)
+        return Player(name.strip(), agent_named(agent, self._game.outline, False), is_person)
 
     def screen(self, failure: Error | None = None) -> SetupScreen:
-        seats = range(len(self._own_names()))
         settings = [
-            self._field(f"#{each.name}", each, self._edits.get(f"#{each.name}", _text(each.value)))
+            self._parameter_field(f"#{each.name}", each, each.value)
             for each in self._parameters(per_seat=False)
         ]
         buttons = [Button("Deal", Command.START, "enter")]
-        if any(self._agent_text(seat) != _PERSON for seat in seats):
+        if self._computers():
             buttons.append(Button("Random computers", Command.RANDOMIZE))
         return SetupScreen(
-            title_of(self.game, self._look),
-            one_line(self.game.description.partition("\n")[0]),
-            tuple(settings),
-            tuple(self._seat_row(seat) for seat in seats),
-            capitalized(one_line(str(failure).partition("\n")[0])) if failure else "",
-            (*buttons, Button("Quit", Command.QUIT, "escape")),
+            title=self._look.title,
+            summary=one_line(self._game.description.partition("\n")[0]),
+            settings=tuple(settings),
+            seats=tuple(self._seat_row(seat, name) for seat, name in enumerate(self._names())),
+            error=sentence(str(failure).partition("\n")[0]) if failure else "",
+            buttons=(*buttons, Button("Quit", Command.QUIT, "escape")),
         )
 
-    def _seat_row(self, seat: int) -> tuple[Field, ...]:
-        name, agent = f"{seat}.name", self._agent_text(seat)
-        helps = (
-            {_PERSON: "A person at this screen"}
-            | self.game.strategies
-            | {RANDOM.name: "Picks any option"}
-        )
+    def _seat_row(self, seat: int, name: str) -> tuple[Field, ...]:
+        agent, helps = self._agent(seat), {_PERSON: "A person at this screen"}
+        helps |= self._game.strategies | {RANDOM.name: "Picks any option"}
         choices = tuple(dict.fromkeys([*helps, agent]))
         return (
-            Field(
-                name,
-                "Name",
-                printable(self._name(seat)),
-                error=capitalized(self._errors.get(name, "")),
-            ),
+            Field(f"{seat}.name", "Name", name, error=self._error(f"{seat}.name")),
             Field(f"{seat}.agent", "Played by", agent, choices, one_line(helps.get(agent, ""))),
             *(
-                self._field(f"{seat}.#{each.name}", each, self._seat_text(seat, each))
+                self._parameter_field(f"{seat}.#{each.name}", each, _values(each)[seat])
                 for each in self._parameters(per_seat=True)
             ),
         )
 
-    def _field(self, key: str, parameter: Parameter, text: str) -> Field:
-        label, error = (
-            capitalized(humanized(parameter.name)),
-            self._errors.get(key, "").replace("`", ""),
-        )
+    def _parameter_field(self, key: str, parameter: Parameter, value: Constant) -> Field:
         return Field(
-            key,
-            label,
-            printable(text),
-            _choices(parameter),
-            one_line(parameter.description),
-            capitalized(error),
+            key=key,
+            label=capitalized(humanized(parameter.name)),
+            text=self._edits.get(key, _text(value)),
+            choices=() if isinstance(value, list) else _choices(parameter, value),
+            help=one_line(parameter.description),
+            error=self._error(key),
         )
+
+    def _error(self, key: str) -> str:
+        return sentence(self._errors.get(key, ""))
+
+
+def _kinds_with_seats(game: Game) -> set[str | None]:
+    """From these, the seats under other settings are known without compiling. None is the host."""
+    entities, seats = game.outline.entities, game.compiled(game.play_build).facts.seats
+    return {entities[each].kind.name if each < len(entities) else None for each in seats}
+
+
+def _values(per_seat: Parameter) -> list[Constant]:
+    assert isinstance(per_seat.value, list)
+    return list(per_seat.value)
 
 
 def _text(value: Constant) -> str:
     return ("yes" if value else "no") if isinstance(value, bool) else one_line(spell(value))
 
 
-def _choices(parameter: Parameter) -> tuple[str, ...]:
-    if isinstance(parameter.value, list) and parameter.size is None:
-        return ()
-    low, high = parameter.bounds or (None, None)
-    values: list[Constant] = (
-        [True, False] if isinstance(parameter.default, bool) else parameter.choices or []
-    )
-    if (
-        type(parameter.default) is type(low) is int
-        and isinstance(high, int)
-        and high - low < _MAX_CHOICES
-    ):
-        values = list(range(low, high + 1))
-    return tuple(map(_text, values))
+def _choices(parameter: Parameter, value: Constant) -> tuple[str, ...]:
+    match value, parameter.bounds:
+        case bool(), _:
+            return _text(True), _text(False)
+        case int(), (int(low), int(high)) if high - low < _MAX_CHOICES:
+            return tuple(map(str, range(low, high + 1)))
+    return tuple(map(_text, parameter.choices or ()))
 
 
-def _random_near(parameter: Parameter) -> Constant:
-    usual: Money | int = parameter.default  # type: ignore[assignment]
-    low, high = parameter.bounds or (usual, usual)
-    return max(low, min(usual * random.randint(1, 8) // 4, high))  # type: ignore[type-var]
+def _random_near(parameter: Parameter) -> Money | int | None:
+    quarters = random.randint(1, 8)
+    match parameter.default, parameter.bounds:
+        case Money() as usual, (Money() as least, Money() as most):
+            return max(least, min(usual * quarters // 4, most))
+        case int(number), (int(low), int(high)):
+            return max(low, min(number * quarters // 4, high))
+    return None

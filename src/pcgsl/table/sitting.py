@@ -1,5 +1,6 @@
 """Presents one match: through whose eyes it is seen, what it offers, and when it moves on."""
 
+from pcgsl.engine.decision import Decision
 from pcgsl.engine.faults import GameError
 from pcgsl.errors import DataError, Error, IllegalChoiceError
 from pcgsl.runtime.protocol import EVERYONE, ONLOOKER
@@ -9,23 +10,21 @@ from pcgsl.table.intents import Command, Intent
 from pcgsl.table.model import read_table
 from pcgsl.table.pacing import PACES, Cue
 from pcgsl.table.progress import Progress
-from pcgsl.table.scenery import Scenery
-from pcgsl.table.screens import Button, Notice, Results, TableScreen, Tone, View
-from pcgsl.table.setup import title_of
-from pcgsl.table.wording import amount_of, worded
-from pcgsl.text import capitalized, one_line
+from pcgsl.table.scenery import Scenery, one_of
+from pcgsl.table.screens import Button, Layout, Notice, Results, TableScreen, Tone, View
+from pcgsl.table.wording import amount_of, sentence, worded
+from pcgsl.text import one_line
 
 _TOOL_KEYS = "?iuv<>q"
 # Unanimated, the computers take so many decisions before the view gets its turn.
 _DECISIONS_PER_WAKE = 25
-_LAYOUTS = ("ring", "arc", "rows")
+_LAYOUTS: tuple[Layout, ...] = ("ring", "arc", "rows")
 
 
 class Sitting:
     def __init__(self, view: View, progress: Progress, pace: str) -> None:
         self._view, self.progress, self.pace = view, progress, pace
         self._match = progress.match
-        self._title = title_of(self._match.game, self._match.look)
         self._moment = self._match.moment()
         self._cue: Cue | None = None
         self._asking: Asking | None = None
@@ -33,7 +32,9 @@ class Sitting:
         self._message: tuple[str, Tone] = ("", "plain")
         self._shows_all = self._is_skipping = self._has_paused = self._has_banners = False
         self._has_shown_results = False
-        self._at_screen: int | None = None  # Of several people, the one who has the screen.
+        # Of several people, the one whom the screen was handed to, until another is asked.
+        self._alone_at_screen: int | None = None
+        self._last_asked = next(iter(self._match.people), 0)
 
     # Moving on
 
@@ -95,27 +96,33 @@ class Sitting:
             if not self._has_shown_results:
                 self._overlay, self._has_shown_results = overlays.results(self.progress), True
             return
-        seats = 1 << decision.seat
-        if len(match.people) > 1 and self._at_screen != decision.seat and self._has_secrets(seats):
+        if self._alone_at_screen != decision.seat:
+            self._alone_at_screen = None
+        if self._needs_hand_over(decision):
             self._overlay = overlays.hand_over(match.players[decision.seat].name)
-            self._at_screen = None
             return
-        self._at_screen = decision.seat
+        self._last_asked = decision.seat
         entity = match.session.machine.facts.seats[decision.seat]
-        look = match.look.all(decision.label, entity, self._moment, seats)
+        look = match.look.all(decision.label, entity, self._moment, 1 << decision.seat)
         self._asking = Asking(decision, look, _TOOL_KEYS)
 
-    def _has_secrets(self, seats: int) -> bool:
-        if self._shows_all:
+    def _needs_hand_over(self, decision: Decision) -> bool:
+        if len(self._match.people) < 2 or self._shows_all or self._alone_at_screen == decision.seat:
             return False
         moment, lines = self._moment, self.progress.commentary.lines
-        sights = [
-            (moment.piles(each), moment.shown(each), lines(each)) for each in (seats, ONLOOKER)
-        ]
-        return sights[0] != sights[1]
+        own, public = (
+            (moment.piles(seats), moment.shown(seats), lines(seats))
+            for seats in (1 << decision.seat, ONLOOKER)
+        )
+        return decision.is_secret or own != public
 
     def _stop(self, error: Error) -> None:
-        self._asking, self._overlay = None, overlays.fault(error, self._can_undo)
+        """The state is the one before the answer that failed, which a person may give anew."""
+        if isinstance(error, GameError):
+            error.replay = self.progress.replay_command
+        self.progress.catch_up()
+        self._moment, self._asking, self._is_skipping = self._match.moment(), None, False
+        self._overlay = overlays.fault(error, not self._awaits_agent, self._can_undo)
 
     # Intents
 
@@ -127,7 +134,7 @@ class Sitting:
         try:
             moves_on = self._obey(intent)
         except IllegalChoiceError as error:
-            self._message, moves_on = (capitalized(one_line(error)), "bad"), False
+            self._message, moves_on = (sentence(error), "bad"), False
         except (GameError, DataError) as error:
             self._stop(error)
             moves_on = False
@@ -142,17 +149,19 @@ class Sitting:
         match intent:
             case Command.DISMISS if self._overlay:
                 if isinstance(self._overlay, Notice) and self._overlay.hides_table:
-                    self._at_screen = self._match.person_to_act
+                    self._alone_at_screen = self._match.person_to_act
                 self._overlay = None
             case Command.RULES:
-                self._overlay = overlays.rules(progress, self._title)
+                self._overlay = overlays.rules(progress)
                 return False
             case Command.RESULTS:
                 self._overlay = overlays.results(progress)
                 return False
             case Command.FACE_UP:
                 self._shows_all = not self._shows_all
-                return False
+                if not (self._asking and self._needs_hand_over(self._asking.decision)):
+                    return False
+                self._asking = None
             case Command.FASTER | Command.SLOWER:
                 self._change_pace(1 if intent is Command.FASTER else -1)
                 return False
@@ -201,66 +210,63 @@ class Sitting:
             raise IllegalChoiceError(f"there is no hint: {error.diagnostic.message}") from None
         asking.take_hint(option)
         agent = self._match.players[asking.decision.seat].agent.name
-        self._message = (
-            one_line(f"Hint from {agent}: {worded(option, asking.decision.deck)}"),
-            "good",
-        )
+        advice = worded(option, asking.decision.deck)
+        self._message = one_line(f"Hint from {agent}: {advice}"), "good"
 
     # Showing
 
     def _viewer(self) -> int | None:
         """People who share a screen see their own cards only while the next decision is theirs."""
-        people = self._match.people
+        people, next_person = self._match.people, self._match.person_to_act
         if len(people) == 1:
             return people[0]
-        return self._at_screen if self._at_screen == self._match.person_to_act else None
+        return next_person if self._asking or self._alone_at_screen == next_person else None
+
+    def _seat_to_act(self) -> int | None:
+        if self.progress.upcoming or self._cue:
+            return self.progress.commentary.last_to_answer
+        decision = self._match.state.decision
+        return decision.seat if decision else None
 
     def show(self) -> None:
-        match, progress, viewer = self._match, self.progress, self._viewer()
+        screen = self._screen()
+        piles = [*screen.head, *(pile for place in screen.places for pile in place.piles)]
+        self._has_banners = any(each.banner for each in piles) or any(
+            each.banner for each in screen.places
+        )
+        self._view.show(screen)
+
+    def _screen(self) -> TableScreen:
+        match, progress, viewer, cue = self._match, self.progress, self._viewer(), self._cue
         viewers = EVERYONE if self._shows_all else ONLOOKER if viewer is None else 1 << viewer
         table = read_table(self._moment, match.look, match.players, viewers)
         scenery = Scenery(table, match.look, progress.commentary, self._asking)
-        decision = match.state.decision
-        is_behind = progress.upcoming or self._cue
-        to_act = (
-            progress.commentary.last_to_answer if is_behind else decision.seat if decision else None
-        )
-        layout = next((each for each in _LAYOUTS if each == table.look.get("layout")), "ring")
-        first = (viewer if viewer is not None else self._at_screen or 0) if layout == "ring" else 0
+        layout = one_of(_LAYOUTS, table.look.get("layout"))
+        first = self._last_asked if layout == "ring" else 0
         seats = table.seats[first:] + table.seats[:first]
-        places = tuple(scenery.place(seat, to_act, viewer) for seat in seats)
-        head, side = (tuple(pile for _, pile in scenery.shared(part)) for part in ("head", "side"))
-        center = scenery.center()
-        piles = [*head, *(pile for place in places for pile in place.piles)]
-        self._has_banners = any(each.banner for each in piles) or any(
-            each.banner for each in places
-        )
-        asker = match.players[decision.seat].name if decision and len(match.people) > 1 else ""
-        message, tone = (
-            self._message if self._message[0] else (capitalized(one_line(progress.trouble)), "bad")
-        )
-        self._view.show(
-            TableScreen(
-                title=self._title,
-                layout=layout,  # type: ignore[arg-type]
-                places=places,
-                head=head,
-                center=center,
-                side=side,
-                motto=worded(table.look.get("motto"), table.deck),
-                status=self._status(scenery),
-                pot=amount_of(table.look.get("pot") or None),
-                flights=scenery.flights(self._cue.moves, viewers) if self._cue else (),
-                flight_seconds=self._cue.seconds / PACES[self.pace] if self._cue else 0,
-                log=progress.commentary.lines(viewers),
-                message=message,
-                message_tone=tone,
-                prompt=self._asking.prompt(scenery.picked_on_table, asker)
-                if self._asking
-                else None,
-                tools=self._tools(),
-                overlay=self._overlay,
-            )
+        message, tone = self._message if self._message[0] else (sentence(progress.trouble), "bad")
+        prompt = None
+        if self._asking:
+            asker = match.players[self._last_asked].name if len(match.people) > 1 else ""
+            prompt = self._asking.prompt(scenery.picked_on_table, asker)
+        return TableScreen(
+            title=match.look.title,
+            layout=layout,
+            places=tuple(scenery.place(seat, self._seat_to_act(), viewer) for seat in seats),
+            head=scenery.shared("head"),
+            center=scenery.center(),
+            side=scenery.shared("side"),
+            motto=worded(table.look.get("motto"), table.deck),
+            status=self._status(scenery),
+            pot=amount_of(table.look.get("pot") or None),
+            flights=scenery.flights(cue.moves) if cue else (),
+            flight_seconds=cue.seconds / PACES[self.pace] if cue else 0,
+            log=progress.commentary.lines(viewers),
+            message=message,
+            message_tone=tone,
+            prompt=prompt,
+            tools=self._tools(),
+            overlay=self._overlay,
         )
 
     def _status(self, scenery: Scenery) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 from pcgsl.engine.options import Unseen
 from pcgsl.outline.constants import spell
 from pcgsl.table.screens import Amount
-from pcgsl.text import one_line
+from pcgsl.text import capitalized, one_line, printable
 from pcgsl.values.cards import Card, Deck
 from pcgsl.values.money import Money
 
@@ -29,6 +29,17 @@ def worded(value: Any, deck: Deck) -> str:
 def _part(value: Any, deck: Deck) -> str:
     suit = deck.suits_by_name.get(value) if isinstance(value, str) else None
     return one_line(suit.attributes.get("symbol", value)) if suit else worded(value, deck)
+
+
+def sentence(complaint: object) -> str:
+    """A message that was written to follow `error:`, to stand by itself."""
+    return capitalized(one_line(complaint).replace("`", ""))
+
+
+def as_typed(text: str) -> str:
+    """Safe to show on one line, but with its spaces, since more may be typed after them."""
+    text = printable(text.encode(errors="replace").decode())
+    return " ".join(text.replace("\t", " ").splitlines())
 
 
 def units_of(value: Money | float) -> float:
