@@ -47,7 +47,9 @@ def _member(body: Body, node: tree.Member) -> ir.Value:
         return body.runtime("characterCount", convert(body, holder, types.STRING))
     if kind in types.MARKS:
         marks = body.tables.marks(kind)
-        values = [mark.attributes.get(name) if mark else None for mark in marks]
+        values = [
+            {**mark.attributes, "short": mark.short}.get(name) if mark else None for mark in marks
+        ]
         if any(value is not None for value in values):
             return _attribute(body, f"{kind.name}.{name}", values, body.op("+", holder, integer(1)))
     if types.item_of(kind) and name in _LIST_MEMBERS:

@@ -99,11 +99,26 @@ def _is_harmless(node: tree.Node) -> bool:
     return isinstance(node, tree.Name | tree.Literal | tree.CardLiteral | tree.Global)
 
 
+def _filtered_marks(body: Body, marks: ir.Value, item: types.Type, clause: tree.Clause) -> ir.Value:
+    """Filters a range of faces or suits without a branch, which would often be mispredicted."""
+    assert clause.condition
+    empty = ir.Const(types.List(item))
+    kept = body.variable(body.runtime("newList", empty, count_of(body, marks)))
+    with walking(body, marks, may_move=False) as turn, body.scope():
+        bind(body, clause.pattern, turn.item)
+        [holds] = body.computed([condition(body, clause.condition)])
+        body.assign(kept, body.runtime("appendIf", kept, turn.item, holds))
+    return kept
+
+
 @translates(tree.Query)
 def _query(body: Body, node: tree.Query) -> ir.Value:
     stream = Stream(body, node)
     if stream.is_source:
         return as_cards(body, stream.source)
+    kind, is_plain = stream.source.type, len(node.clauses) == 1 and not (node.value or node.key)
+    if is_plain and isinstance(kind, types.Range) and kind.item in types.MARKS:
+        return _filtered_marks(body, stream.source, kind.item, node.clauses[0])
     is_sized = len(node.clauses) == 1 and not isinstance(stream.source.type, types.Range)
     room = (
         count_of(body, stream.source)

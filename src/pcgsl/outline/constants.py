@@ -8,7 +8,7 @@ from pcgsl.syntax import tree
 from pcgsl.syntax.diagnostics import MistakeError
 from pcgsl.syntax.expressions import INT_MAX, INT_MIN
 from pcgsl.text import did_you_mean
-from pcgsl.values.cards import Deck, Face, Mark
+from pcgsl.values.cards import Deck, Face, Mark, Suit
 from pcgsl.values.money import Money
 
 Constant: TypeAlias = "bool | int | float | str | Money | Mark | list[Constant]"
@@ -104,10 +104,12 @@ class Constants:
         low, high = self.value(node.low), self.value(node.high)
         if isinstance(low, Face) and isinstance(high, Face):
             return [face for face in self.deck.faces if low.number <= face.number <= high.number]
+        if isinstance(low, Suit) and isinstance(high, Suit):
+            return [suit for suit in self.deck.suits if low.number <= suit.number <= high.number]
         if type(low) is int and type(high) is int and high - low < MAX_RANGE:
             return list(range(low, high + 1))
         raise MistakeError(
-            node.span, f"this must be a range of faces, or of under {MAX_RANGE:,} ints"
+            node.span, f"this must be a range of faces, of suits, or of under {MAX_RANGE:,} ints"
         )
 
     def _apply(self, node: tree.Node, function: Callable[..., Any], *operands: Any) -> Constant:
