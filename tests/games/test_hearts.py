@@ -69,3 +69,10 @@ def test_a_whole_game_goes_to_100_and_the_lowest_wins():
         payoffs = dict(zip(game.seats, state.payoffs, strict=True))
         assert -126 < min(payoffs.values()) <= -100
         assert state.winners == [name for name in payoffs if payoffs[name] == max(state.payoffs)]
+
+
+def test_careful_beats_random_play():
+    """A random seat takes 6.6 points a deal."""
+    results = pcgsl.simulate(pcgsl.load("hearts"), 5_000, seats={0: "careful"}, seed=1)
+    payoff = results.seats[0].payoff
+    assert payoff.mean - 4 * payoff.se > -3
