@@ -14,11 +14,12 @@ from pcgsl.analysis.conversions import (
     convert,
     expect,
     mismatch,
+    solid,
     solids,
     text_of,
 )
 from pcgsl.analysis.inference import Mode
-from pcgsl.analysis.sequences import as_cards, sequence
+from pcgsl.analysis.sequences import as_cards, sequence, walking
 from pcgsl.ir import nodes as ir
 from pcgsl.ir import types
 from pcgsl.ir.builder import FALSE, NOTHING, integer
@@ -129,6 +130,11 @@ def _subsets(body: Body, items: Node, sizes: Node) -> ir.Value:
 
 def cards_or_card(body: Body, node: Node) -> ir.Value:
     [value] = solids(body, node)
+    if types.item_of(value.type) == types.Maybe(types.CARD):
+        cards = body.variable(ir.Const(types.CARDS))
+        with walking(body, value, may_move=False) as turn:
+            body.assign(cards, body.runtime("append", cards, solid(body, turn.item)))
+        return cards
     if value.type is not types.CARD and types.item_of(value.type) not in (types.CARD, types.NEVER):
         raise mismatch(node, "a card, a list of cards or an entity", value)
     return value

@@ -40,6 +40,7 @@ _OF_ENTITY = {
     "style": _one_of("fan", "stack", "row", "column", "trick", "none"),
     "place": _one_of("head", "center", "side"),
     "row": Spec("an int", ("int",)),
+    "order": _LIST,
     "label": _ANYTHING,
     "badge": _ANYTHING,
     "banner": _ANYTHING,
