@@ -116,7 +116,38 @@ def start() -> None:
     print(f"a whole deal by `run`: {min(cold):.2f} s cold, {min(cached):.2f} s cached")
 
 
-SECTIONS = {each.__name__: each for each in (hearts, threads, memory, start)}
+def vector() -> None:
+    """Each draws or stays at random. Ours also bets $1, a step of its own, and deals from a shoe."""
+    import gymnasium
+    import numpy as np
+
+    games, rng = 1024, np.random.default_rng(1)
+    env = pcgsl.envs.vector(pcgsl.load("blackjack", rebuy=True), games, max_actions=10**9)
+    bet, draw, stay = map(env.encoding.action, ("least", "draw", "stay"))
+    moves = rng.choice([draw, stay], (1000, games))
+    peer, peer_moves = gymnasium.make("Blackjack-v1"), rng.integers(2, size=10_000).tolist()
+
+    def our_steps() -> float:
+        observation, _ = env.reset(seed=1)
+        started = time.perf_counter()
+        for move in moves:
+            observation, *_ = env.step(np.where(observation["action_mask"][:, bet], bet, move))
+        return moves.size / (time.perf_counter() - started)
+
+    def peer_steps() -> float:
+        peer.reset(seed=1)
+        started = time.perf_counter()
+        for move in peer_moves:
+            if peer.step(move)[2]:
+                peer.reset()
+        return len(peer_moves) / (time.perf_counter() - started)
+
+    ours, theirs = best_of(our_steps, peer_steps)
+    print(f"PCGSL {ours:,.0f} steps/s in {games:,} games; Blackjack-v1 {theirs:,.0f}")
+    print(f"ratio: {ours / theirs:.0f}")
+
+
+SECTIONS = {each.__name__: each for each in (hearts, threads, memory, start, vector)}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or SECTIONS:

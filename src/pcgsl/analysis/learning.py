@@ -18,7 +18,12 @@ from pcgsl.runtime.protocol import Purpose
 
 
 def ask_learner(
-    body: Body, question: Question, offer: Offer, words: ir.Value, index: ir.Register, done: ir.Block
+    body: Body,
+    question: Question,
+    offer: Offer,
+    words: ir.Value,
+    index: ir.Register,
+    done: ir.Block,
 ) -> None:
     """If the seat learns, wait for it, put its option's number in `index` and go to `done`."""
     program = body.program

@@ -40,7 +40,11 @@ class Options(TypedDict, total=False):
 
 
 def whole_number(name: str, value: object, least: int, most: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= most:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, Integral)
+        or not least <= int(value) <= most
+    ):
         raise UsageError(f"`{name}` is a whole number from {least:,} to {most:,}, not {value!r}")
     return int(value)
 

@@ -143,7 +143,9 @@ class Lanes:
             for lane in np.flatnonzero(~self._allowed[np.arange(self.count), actions]):
                 legal = listing((known[each] for each in np.flatnonzero(self._allowed[lane])), "or")
                 where = f" in environment {lane}" * (self.count > 1)
-                raise IllegalChoiceError(f"`{known[actions[lane]]}` is illegal{where}; give {legal}")
+                raise IllegalChoiceError(
+                    f"`{known[actions[lane]]}` is illegal{where}; give {legal}"
+                )
         return actions
 
     def _call(self, restarts: bool) -> Stepped:
