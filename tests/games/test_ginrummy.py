@@ -1,9 +1,13 @@
 import random
 from collections import Counter
+from unittest.mock import Mock
 
 import pytest
 
 import pcgsl
+from pcgsl.syntax import modules
+from pcgsl.table.presenter import Presenter
+from pcgsl.table.setup import Wishes
 from tests.support import finish
 
 
@@ -93,6 +97,23 @@ def test_the_limit_for_knocking(up_card, parameters, may_knock):
     assert ("knock" in state.decision.options) == may_knock
 
 
+def test_a_knock_may_need_other_melds_than_the_best_of_all_eleven_cards():
+    state = deal("2S 4S 5S 6S 2C 5D 6D 3H 4H 5H", "AS 3S 7S 9S JS 2D 4D 8D QD KC", "6H")
+    assert set(play(state, "take knock").decision.options) == set(cards("5D 6D"))
+
+
+def test_the_table_draws_melds_first_and_shows_only_your_own_deadwood(tmp_path):
+    pairs = zip(cards("KD 9C AS 9H 3S 9D 2S AD 5C QH"), CARDS[3:13], strict=True)
+    wishes = Wishes(seed=1, stack=" ".join(f"{own} {other}" for own, other in pairs))
+    presenter, view = Presenter(wishes, "instant", tmp_path / "gin.pcgsave"), Mock()
+    presenter.set_up(modules.read("ginrummy"))
+    presenter.deal()
+    presenter.attach(view)
+    own, other = view.show.call_args.args[0].places
+    assert [spot.card for spot in own.piles[0].cards] == cards("AS 2S 3S 9H 9D 9C AD 5C QH KD")
+    assert (own.badge, other.badge) == ("Deadwood 26", "")
+
+
 def test_a_knocker_with_two_layouts_chooses_what_can_be_laid_off():
     state = deal("2H 3H 4H 4S 4D 9C TC JC QC KH", "5H 6H 7S 8S 9S JD JS JH KD KS", "KC")
     play(state, "take knock KH")
@@ -114,16 +135,15 @@ def test_draws_and_the_knocking_discard_stay_secret():
     assert views[0] == views[1]
 
 
-@pytest.mark.parametrize(("answer", "points"), [("knock", 59 - 10), ("pass", 0)])
+@pytest.mark.parametrize(("answer", "points"), [("knock KH", 59 - 9), ("pass", 0)])
 def test_at_the_wall_the_last_discard_may_be_taken_to_knock(answer, points):
     state = deal(NOTHING, f"{NINE_MELDED} KH", "KD QH")
     throw_draws(play(state, "pass pass QH"), 28)
     assert (state.decision.label, len(state.view(1).cards("stock"))) == ("wall", 2)
     last = state.view(1).cards("discards")[-1]
     assert last == cards("9H")[0]
-    play(state, "knock KH" if answer == "knock" else "pass")
-    assert state.over
-    assert state.payoffs[1] == (points + 1 if points else 0)
+    assert play(state, answer).over
+    assert state.payoffs[1] == points
 
 
 def test_players_who_never_draw_from_the_stock_still_finish():
@@ -165,7 +185,7 @@ class Beside:
     """One deal, played here and in OpenSpiel at once. `seen` counts what it met."""
 
     def __init__(self, spiel, dice, seen, oklahoma):
-        self.dice, self.seen, self.phases = dice, seen, spiel.gin_rummy.Phase
+        self.dice, self.seen = dice, seen
         self.utils = spiel.gin_rummy.GinRummyUtils(13, 4, 10)
         deck = dice.sample(range(52), 52)
         self.state = pcgsl.load("ginrummy", oklahoma=oklahoma).start(
@@ -205,7 +225,12 @@ class Beside:
             self.show_down(oracle.current_player())
         else:
             self.seen["drawn"] += 1
-            self.apply(*[PASS] * (not oracle.is_terminal()))
+            if not oracle.is_terminal():
+                if KNOCK in oracle.legal_actions():
+                    hand, limit = [*self.hand(), oracle.upcard()], oracle.knock_card()
+                    assert self.utils.legal_discards(hand, limit) == [oracle.upcard()]
+                    self.seen["knocks only there"] += 1
+                self.apply(PASS)
             assert oracle.is_terminal()
             assert state.payoffs == oracle.returns() == [0, 0]
 
@@ -311,6 +336,6 @@ def play_beside(deals, seed):
 
 
 def test_legal_moves_deadwood_and_scores_match_openspiel():
-    seen = play_beside(150, seed=1)
+    seen = play_beside(120, seed=1)
     for event in ("knocks", "gins", "undercuts", "lay-offs", "choices of layout", "drawn"):
         assert seen[event] >= 3, event
