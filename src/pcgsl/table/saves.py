@@ -20,6 +20,7 @@ from pcgsl.files import read_text, write_atomically
 from pcgsl.outline.constants import Constant, fits, spell
 from pcgsl.runtime.protocol import Answerer
 from pcgsl.syntax import modules
+from pcgsl.syntax.diagnostics import CompileError
 from pcgsl.table.match import Arrangement, Match
 from pcgsl.table.model import Player
 from pcgsl.text import one_line
@@ -215,6 +216,8 @@ def read(path: Path) -> Saved:
                 raise ValueError(f"there is no decision {kept} to go back to")
     except ValueError as error:
         raise _damage(path, number, error) from None
+    except CompileError as error:
+        raise DataError(f"the rules that {path} holds do not compile:\n{error}") from None
     return Saved(path, header, arrangement, moves, numbers)
 
 
