@@ -117,11 +117,11 @@ def start() -> None:
 
 
 def vector() -> None:
-    """Each draws or stays at random. Ours also bets $1, a step of its own, and deals from a shoe."""
+    """Each draws or stays at random. Ours also bets $1, in a step of its own, and has a shoe."""
     import gymnasium
     import numpy as np
 
-    games, rng = 1024, np.random.default_rng(1)
+    games, rng = 256, np.random.default_rng(1)
     env = pcgsl.envs.vector(pcgsl.load("blackjack", rebuy=True), games, max_actions=10**9)
     bet, draw, stay = map(env.encoding.action, ("least", "draw", "stay"))
     moves = rng.choice([draw, stay], (1000, games))

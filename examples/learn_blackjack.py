@@ -65,13 +65,13 @@ def learn(env: pcgsl.envs.VectorEnv, stages: int, steps: int) -> Progress:
         progress.append((learned_from, play(steps, is_learning=False)[1]))
         print(f"after {learned_from:>9,} rounds: {progress[-1][1]:+.4f}")
         if stage < stages - 1:
-            learned_from += play(2 ** (stage + 1), is_learning=True)[0]
+            learned_from += play(2 ** (stage + 2), is_learning=True)[0]
     return progress
 
 
 def return_of(agent: str) -> float:
     rounds = pcgsl.load("blackjack", maxHands=1, rebuy=True, rounds=1000)
-    results = pcgsl.simulate(rounds, 10_000, seats={0: agent}, seed=1)
+    results = pcgsl.simulate(rounds, 4000, seats={0: agent}, seed=1)
     return float(results.seats[0].records["return"].mean or 0)
 
 
@@ -88,7 +88,7 @@ def plot(progress: Progress, others: dict[str, float], path: Path) -> None:
 
 
 if __name__ == "__main__":
-    learned = learn(table(1024), stages=14, steps=4000)
+    learned = learn(table(256), stages=13, steps=3000)
     ais = {"basic": return_of("basic"), "dealer": return_of("dealer:flatBet=$1")}
     print(", ".join(f"{name} {value:+.4f}" for name, value in ais.items()))
     plot(learned, ais, Path(sys.argv[1] if len(sys.argv) > 1 else "blackjack.png"))

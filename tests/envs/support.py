@@ -88,11 +88,11 @@ class Shadow:
             legal[self._number("done")] = Action("done")
         if isinstance(items, range | Amounts):
             for number, action in enumerate(self.encoding.actions):
-                if action.kind == "option" and type(action.value) is int and action.value in items:
+                is_int = action.kind == "option" and type(action.value) is int
+                if is_int and action.value in items and self._is_exact(action.value, items):
                     legal[number] = action.value
             for rung, amount in ladder(items).items() if items else ():
-                is_exact = type(amount) is int and 0 <= amount <= 20
-                if not is_exact and not self._is_constant(items):
+                if not self._is_exact(amount, items):
                     legal[self._number("amount", rung)] = amount
             return legal
         unnamed = 0
@@ -104,8 +104,10 @@ class Shadow:
                 legal.setdefault(number, item)
         return legal
 
-    def _is_constant(self, items):
-        return len(items) <= 128 and all(self._number("option", n) is not None for n in items)
+    def _is_exact(self, amount, items):
+        if type(amount) is not int:
+            return False
+        return 0 <= amount <= 20 or all(self._number("option", n) is not None for n in items)
 
     def take(self, action):
         decision, choice = self.state.decision, self.legal()[action]

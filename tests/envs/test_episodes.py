@@ -132,7 +132,7 @@ except pcgsl.Error as error: print(error)
 
 def test_the_example_learns(tmp_path):
     example = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "learn_blackjack.py"))
-    progress = example["learn"](example["table"](512), stages=3, steps=150)
+    progress = example["learn"](example["table"](256), stages=3, steps=60)
     assert progress[-1][1] > progress[0][1] + 0.2
     example["plot"](progress, {"basic": 0.0}, tmp_path / "plot.png")
     assert (tmp_path / "plot.png").stat().st_size

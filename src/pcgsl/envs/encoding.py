@@ -2,7 +2,7 @@
 
 import os
 from numbers import Integral
-from typing import TypedDict
+from typing import Any, TypedDict
 
 import numpy as np
 from gymnasium import spaces
@@ -109,10 +109,10 @@ class Encoding:
             raise UsageError(unknown("action", name, names))
         return names.index(str(name))
 
-    def action_space(self) -> "spaces.Discrete[np.int64]":
+    def action_space(self) -> spaces.Space[Any]:
         return spaces.Discrete(len(self.actions))
 
-    def observation_space(self) -> spaces.Dict:
+    def observation_space(self) -> spaces.Space[Any]:
         high = np.full(len(self.features), _BOUND, np.float32)
         low = -high
         low[: self._pile_features] = 0

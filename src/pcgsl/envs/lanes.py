@@ -79,8 +79,8 @@ class Lanes:
         driver.bind("image", array("B", image))
         driver["imageStart"], driver["imageSize"] = layout.image_start, len(image)
         names = ("plan", "actions", "rewards", "reports", "features", "mask")
-        buffers = (self._plan, self._actions, self._rewards, self._reports, *self._scratch)
-        for name, buffer in zip(names, buffers, strict=True):
+        buffers: list[NDArray[Any]] = [self._plan, self._actions, self._rewards, self._reports]
+        for name, buffer in zip(names, (*buffers, *self._scratch), strict=True):
             driver[name] = buffer.ctypes.data
         return driver
 
@@ -135,10 +135,11 @@ class Lanes:
         if actions.shape != (self.count,) or actions.dtype.kind not in "iu":
             given = f"{actions.dtype} of shape {actions.shape}"
             raise IllegalChoiceError(f"each game takes one action, an integer; this is {given}")
-        for extreme in (actions.min(), actions.max()):
-            if not 0 <= extreme < len(known):
-                message = f"there is no action {extreme}; they run from 0 to {len(known) - 1}"
-                raise IllegalChoiceError(message)
+        # Unsigned, a negative action is the largest.
+        extreme = actions[actions.astype(np.uint64).argmax()]
+        if not 0 <= extreme < len(known):
+            message = f"there is no action {extreme}; they run from 0 to {len(known) - 1}"
+            raise IllegalChoiceError(message)
         if self._is_strict:
             for lane in np.flatnonzero(~self._allowed[np.arange(self.count), actions]):
                 legal = listing((known[each] for each in np.flatnonzero(self._allowed[lane])), "or")

@@ -19,7 +19,7 @@ class AecEnv(AECEnv[str, Observation, int | None]):
     def __init__(
         self, game: GameLike, seats: Seats | None = None, **options: Unpack[Options]
     ) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self.encoding = encoding = Encoding(game, None, seats, options)
         self.metadata = {"name": encoding.game.name, "render_modes": [], "is_parallelizable": False}
         self.render_mode = None
@@ -46,7 +46,7 @@ class AecEnv(AECEnv[str, Observation, int | None]):
         stepped = self._lanes.reset(seed)
         self.agents = list(self.possible_agents)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
-        self._skip_agent_selection = None
+        self._skip_agent_selection = None  # type: ignore[assignment]
         self._take(stepped)
         origin = {name: int(each[0]) for name, each in self._lanes.origins().items()}
         self.infos = {agent: dict(origin) for agent in self.agents}

@@ -32,6 +32,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, ArrayLike, NDArray[Any]]
         self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP}
         self.encoding = Encoding(game, seat, seats, options)
         self._lanes = Lanes(self.encoding, self.num_envs, options)
+        self._all = np.ones(self.num_envs, np.bool_)
         self.single_action_space = self.encoding.action_space()
         self.single_observation_space = self.encoding.observation_space()
         self.action_space = batch_space(self.single_action_space, self.num_envs)
@@ -64,7 +65,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, ArrayLike, NDArray[Any]]
 
     def _for_all(self, infos: Observation) -> dict[str, Any]:
         """Under `_name`, Gymnasium expects to be told which environments have `name`."""
-        return infos | {f"_{name}": np.ones(self.num_envs, np.bool_) for name in infos}
+        return infos | {f"_{name}": self._all.copy() for name in infos}
 
 
 def _observation(stepped: Stepped) -> Observation:
