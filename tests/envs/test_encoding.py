@@ -107,6 +107,15 @@ def test_a_game_without_visibility_shows_a_chooser_its_options(load):
     assert list(play_beside_state(pcgsl.envs.aec(game), 1, np.random.default_rng(0)))
 
 
+def test_a_card_can_be_offered_before_it_is_created(load):
+    game = load("""
+        CardEntities { stock, player }
+        Start { $player.pick(); $stock <- deck(1); $player.pick() }
+        $player.pick() { var card << [(Ace Spades)] }
+        """)
+    assert list(play_beside_state(pcgsl.envs.aec(game), 1, np.random.default_rng(0)))
+
+
 def test_cards_picked_so_far_are_observed():
     env = pcgsl.envs.aec(bundled("hearts"))
     env.reset(seed=1)
