@@ -129,7 +129,7 @@ def test_plain_numbers_about_money_are_dollars(asked):
 def test_pairs_make_a_grid_with_gaps(asked):
     view = asked("bid")
     grid = view.screen.prompt.grid
-    assert [each and each.label for each in grid[0]] == [None, None, "1 ♦", "1 ♣"]
+    assert [each and each.label for each in grid[0]] == [None, None, "1♦", "1♣"]
     assert labels(view.screen.prompt.buttons) == ["Pass"]
     view.send(grid[3][1].intent)
     assert answer(view) == "(4, Spades)"
@@ -139,14 +139,14 @@ def test_only_legal_cards_can_be_picked_where_they_lie(asked):
     view = asked("card")
     assert list(pickable(view)) == ["4-S", "5-S"] and view.screen.prompt.cards == ()
     view.send(pickable(view)["4-S"])
-    assert answer(view) == "4-S"
+    assert answer(view) == "4♠"
 
 
 def test_unknown_cards_are_picked_by_their_backs(asked):
     view = asked("blind")
     assert [each.card for each in view.screen.prompt.cards] == [None, None]
     view.send(view.screen.prompt.cards[1].intent)
-    assert answer(view) == "3-H"
+    assert answer(view) == "3♥"
 
 
 @pytest.mark.parametrize(
@@ -159,7 +159,7 @@ def test_several_cards(asked, kind, complaint):
     assert view.send(cards["2-S"], cards["5-S"], cards["2-S"], Command.SUBMIT).message == complaint
     assert [str(each.card) for each in spots(view.screen) if each.is_selected] == ["5-S"]
     view.send(cards["4-S"], Command.SUBMIT)
-    assert answer(view) == "[4-S, 5-S]"
+    assert answer(view) == "[4♠, 5♠]"
 
 
 def test_equal_items_can_be_selected_together(asked):

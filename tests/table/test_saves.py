@@ -135,7 +135,7 @@ def test_the_saved_cards_do_not_depend_on_the_seed():
 
 def test_a_file_of_version_1_still_opens(tmp_path):
     view = reopened(Path(shutil.copy(SAMPLE, tmp_path)))
-    assert view.screen.log == ("Zoë: 3♠", "Rolled 6 for $2.50", "Rolled 1 for $2.50")
+    assert view.screen.log == ("Zoë: 3♠", "Rolled 6 for $2.50", "Shark: 4♠", "Rolled 1 for $2.50")
     assert [each.name for each in view.screen.places] == ["Zoë", "Shark"]
 
 

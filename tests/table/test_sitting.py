@@ -42,7 +42,7 @@ def test_each_card_flies_from_the_shoe_and_the_dealers_first_shows_its_back():
 
 def test_only_bets_that_the_bank_covers_are_offered():
     prompt = seated(settings={"bank": "30"}).screen.prompt
-    assert labels(prompt.buttons) == ["Bet", "$10", "$25", "All in", "Quit"]
+    assert labels(prompt.buttons) == ["Bet", "$10", "$25", "All in", "Leave"]
     assert prompt.entry.bounds == ("$1", "$30")
 
 

@@ -52,6 +52,7 @@ _OF_ENTITY = {
 _OF_DECISION = {
     "style": _one_of("buttons", "grid"),
     "keys": _LIST,
+    "labels": _LIST,
     "shortcuts": _LIST,
     "start": _AMOUNT,
     "step": _AMOUNT,

@@ -3,6 +3,7 @@
 from pcgsl.syntax import tree
 from pcgsl.syntax.diagnostics import MistakeError
 from pcgsl.syntax.expressions import ExpressionParser
+from pcgsl.syntax.lexer import Token
 from pcgsl.syntax.source import Span
 
 CORE_BLOCKS = ("CardEntities", "Globals", "Start", "PlayOrder", "WinningCondition")
@@ -127,6 +128,9 @@ class StatementParser(ExpressionParser):
             pattern = self.pattern()
             self.expect("in", "and a list", hint)
             source = self.expression()
+            if self.token.text in ("where", "by"):
+                query = f"[x in {source.span.brief} {self.token.text} ...]"
+                raise self.unexpected("`)`", f"a query needs brackets: `foreach (x in {query})`")
         return tree.Foreach(self.since(start), pattern, source, self.statement())
 
     def _case(self) -> tree.Case:
@@ -244,13 +248,23 @@ class StatementParser(ExpressionParser):
         if self.accept_more("of"):
             ask.how_many, ask.options = ask.options, self.expression()
             ask.condition = self.expression() if self.accept_more("where") else None
-        while detail := self.accept_more("or", "about", "prompt", "secret"):
+        while detail := self._detail():
             attribute = "words" if detail.text == "or" else detail.text
             if getattr(ask, attribute):
                 raise MistakeError(detail.span, f"a decision takes one `{detail.text}`")
             setattr(ask, attribute, attribute == "secret" or self.expression())
         ask.span = self.since(start)
         return ask
+
+    def _detail(self) -> Token | None:
+        """One may start a new line wherever it could not start a statement."""
+        operand = self.peek(1)
+        is_plain = (
+            operand.kind in ("string", "name", "entity", "global", "me") and not operand.starts_line
+        )
+        if is_plain and self.token.text in ("or", "about", "prompt"):
+            return self.advance()
+        return self.accept_more("or", "about", "prompt", "secret")
 
     def _read(self) -> tree.Expression | None:
         """read = "(" ("int" range? | "double" | "string" | "bool") ")" """

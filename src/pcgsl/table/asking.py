@@ -2,6 +2,7 @@
 
 import string
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, repeat
 from typing import Any
 
 from pcgsl.engine.decision import Decision
@@ -155,14 +156,19 @@ class Asking:
         """Each answers at once. One that is out of bounds is not offered."""
         if not (scale := self._scale):
             return []
+        # Digits go to the entry, so these take letters from the keyboard's lowest row.
+        keys = [each for each in "zxbnm" if each not in dict(self._pairs("keys")).values()]
         return [
-            Button(one_line(label), Choose(scale.numbers.index(number)))
-            for label, amount in self._pairs("shortcuts")
+            Button(one_line(label), Choose(scale.numbers.index(number)), key)
+            for (label, amount), key in zip(
+                self._pairs("shortcuts"), chain(keys, repeat(None)), strict=False
+            )
             if (number := scale.number_of(amount)) is not None and number in scale.numbers
         ]
 
     def _label(self, option: Any) -> str:
-        return capitalized(worded(option, self.decision.deck)) or '""'
+        wished = (label for named, label in self._pairs("labels") if named == option)
+        return capitalized(worded(next(wished, option), self.decision.deck)) or '""'
 
     def _buttons(self, positions: range, taken: set[str | None]) -> list[Button]:
         """The keys that the game wishes for are given out before any other."""

@@ -2,14 +2,16 @@
 
 from collections import deque
 from copy import copy
+from itertools import zip_longest
 from typing import Any
 
 from pcgsl.engine.moment import Beat, Moment
 from pcgsl.engine.options import Unseen
 from pcgsl.engine.view import Answered, Printed, witnessed
+from pcgsl.engine.wire import EntityName, Piece
 from pcgsl.runtime.protocol import EVERYONE, ONLOOKER, Event
 from pcgsl.table.match import Match
-from pcgsl.table.wording import units_of, worded
+from pcgsl.table.wording import units_of, with_symbols, worded
 from pcgsl.text import humanized, one_line
 from pcgsl.values.cards import Card
 from pcgsl.values.money import Money
@@ -45,21 +47,35 @@ class Commentary:
             if kind in (Event.PRINT, Event.ANSWER):
                 self._log.append((kind, values))
             if kind is Event.MOVE:
-                self.played_by[id(values[0].card)] = self.seat_of(values[1].number)
+                self._watch(*values)
             elif kind is Event.ANSWER:
                 self._hear(values)
             elif kind is Event.ROUND:
                 self._begin_round(beat)
 
+    def _watch(self, piece: Piece, source: EntityName, target: EntityName) -> None:
+        self.played_by[id(piece.card)] = self.seat_of(source.number)
+        # What was said is old news once a card moves, unless the speaker moves it.
+        speaker = self.last_to_answer
+        if speaker not in (self.seat_of(source.number), self.seat_of(target.number)):
+            self.last_to_answer = None
+        self.said = {seat: text for seat, text in self.said.items() if seat == self.last_to_answer}
+        # A card that is chosen unseen is named in the log as soon as it is played.
+        kind, values = self._log[-1] if self._log else (None, [])
+        if kind is Event.ANSWER and isinstance(values[3], Piece) and values[3].card is piece.card:
+            self._log[-1] = kind, [*values[:3], piece]
+
     def _hear(self, values: list[Any]) -> None:
         for answer in witnessed(self._machine, Event.ANSWER, values, ONLOOKER):
             assert isinstance(answer, Answered)
             self.last_to_answer = answer.seat
-            self.said[answer.seat] = "" if _holds(answer, Card, Unseen) else self._phrase(answer)
+            self.said[answer.seat] = (
+                "" if _holds(answer.value, Card, Unseen) else self._phrase(answer)
+            )
 
     def _phrase(self, answer: Answered) -> str:
         text = worded(answer.value, self._machine.outline.deck)
-        needs_label = isinstance(answer.value, int | float | Money)
+        needs_label = isinstance(answer.value, int | float | Money | EntityName)
         return f"{humanized(answer.label)} {text}" if needs_label else text
 
     def _begin_round(self, beat: Beat) -> None:
@@ -82,24 +98,41 @@ class Commentary:
 
     def charted(self, moment: Moment) -> list[tuple[float, ...]]:
         """For each seat, its standing round by round until now."""
-        points = [*self.course, self.standings(moment)]
+        now = self.standings(moment)
+        points = self.course if self.course[-1:] == [now] else [*self.course, now]
         return [tuple(map(units_of, column)) for column in zip(*points, strict=True)]
 
     def lines(self, viewers: int) -> tuple[str, ...]:
-        lines: list[str] = []
-        for event in self._log:
-            for each in witnessed(self._machine, *event, viewers):
-                if isinstance(each, Printed):
-                    lines += filter(None, map(one_line, each.text[:2000].splitlines()))
-                elif isinstance(each, Answered) and _is_told(each):
-                    lines.append(f"{self._match.players[each.seat].name}: {self._phrase(each)}")
+        deck, lines = self._machine.outline.deck, list[str]()
+        told = [each for event in self._log for each in witnessed(self._machine, *event, viewers)]
+        for each, following in zip_longest(told, told[1:]):
+            if isinstance(each, Printed):
+                text = with_symbols(each.text[:2000], deck)
+                lines += filter(None, map(one_line, text.splitlines()))
+            elif (
+                isinstance(each, Answered)
+                and _is_told(each)
+                and not self._is_retold(each, following)
+            ):
+                lines.append(f"{self._match.players[each.seat].name}: {self._phrase(each)}")
         return tuple(lines[-_LOG_LENGTH:])
+
+    def _is_retold(self, answer: Answered, following: object) -> bool:
+        """As "raise" is by "raise to 8", and a card by the game's own "Ada plays 7-H"."""
+        if isinstance(following, Answered):
+            is_longer = self._phrase(following).startswith(f"{self._phrase(answer)} ")
+            return following.seat == answer.seat and is_longer
+        if not (isinstance(following, Printed) and isinstance(answer.value, Card)):
+            return False
+        name = self._match.players[answer.seat].name
+        return following.text.startswith(name) and following.text.endswith(f" {answer.value}")
 
 
 def _is_told(answer: Answered) -> bool:
-    return answer.value is not None and not _holds(answer, Unseen)
+    return answer.value is not None and not _holds(answer.value, Unseen)
 
 
-def _holds(answer: Answered, *kinds: type) -> bool:
-    parts = answer.value if isinstance(answer.value, tuple) else (answer.value,)
-    return any(isinstance(each, kinds) for each in parts)
+def _holds(value: object, *kinds: type) -> bool:
+    if isinstance(value, tuple):
+        return any(_holds(part, *kinds) for part in value)
+    return isinstance(value, kinds)

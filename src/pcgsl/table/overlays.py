@@ -3,7 +3,6 @@
 import re
 
 from pcgsl.errors import Error
-from pcgsl.outline.constants import spell
 from pcgsl.table.intents import Command
 from pcgsl.table.progress import Progress
 from pcgsl.table.screens import Button, Notice, Results, Standing
@@ -18,7 +17,12 @@ _QUIT = Button("Quit", Command.QUIT, "q")
 def rules(progress: Progress) -> Notice:
     game, title = progress.match.game, progress.match.look.title
     paragraphs = [" ".join(each.split()) for each in re.split(r"\n\s*\n", game.description)]
-    settings = [f"{humanized(name)} {spell(value)}" for name, value in game.parameters.items()]
+    wanted = progress.match.look.constant("setup") or game.parameters
+    settings = [
+        f"{humanized(name)} {worded(value, game.outline.deck)}"
+        for name, value in game.parameters.items()
+        if name in wanted and not isinstance(value, list)
+    ]
     paragraphs += [f"In this game: {'; '.join(settings)}."] * bool(settings)
     paragraphs.append(f"The seed is {progress.match.state.seed}.")
     return Notice(title, printable("\n\n".join(filter(None, paragraphs))), (_BACK,))

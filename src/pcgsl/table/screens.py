@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from pcgsl.table.intents import Intent
+from pcgsl.text import capitalized, humanized, one_line
 from pcgsl.values.cards import Card
 
 Layout = Literal["ring", "arc", "rows"]
@@ -38,6 +39,13 @@ class CardSpot:
     is_selected: bool = False
     is_hinted: bool = False
     played_by: int | None = None  # The `Place.number` of the seat that it came from.
+
+    @property
+    def caption(self) -> str:
+        """A card's name and its `text`, for which a small or covered card has no room."""
+        if self.card is None or not (text := self.card.attribute("text")):
+            return ""
+        return one_line(f"{capitalized(humanized(self.card.face.name))}: {text}")
 
 
 @dataclass(frozen=True)

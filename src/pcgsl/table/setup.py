@@ -217,7 +217,9 @@ class Setup:
             buttons.append(Button("Random computers", Command.RANDOMIZE))
         return SetupScreen(
             title=self._look.title,
-            summary=one_line(self._game.description.partition("\n")[0]),
+            summary=capitalized(
+                one_line(self._game.description.partition("\n")[0].split(": ", 1)[-1])
+            ),
             settings=tuple(settings),
             seats=tuple(self._seat_row(seat, name) for seat, name in enumerate(self._names())),
             error=sentence(str(failure).partition("\n")[0]) if failure else "",

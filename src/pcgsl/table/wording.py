@@ -1,5 +1,7 @@
 """How the table words a game's values."""
 
+import re
+from collections.abc import Sequence
 from typing import Any
 
 from pcgsl.engine.options import Unseen
@@ -8,6 +10,8 @@ from pcgsl.table.screens import Amount
 from pcgsl.text import capitalized, one_line, printable
 from pcgsl.values.cards import Card, Deck
 from pcgsl.values.money import Money
+
+_CARD_NAME = re.compile(r"\b(\w{1,20})-(\w{1,20})\b")
 
 
 def worded(value: Any, deck: Deck) -> str:
@@ -18,12 +22,32 @@ def worded(value: Any, deck: Deck) -> str:
     if isinstance(value, Unseen):
         return "a card"
     if isinstance(value, tuple | list):
-        return " ".join(_part(each, deck) for each in value) or "none"
+        return _joined(value, deck)
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):
         return f"{value + 0.0:,.6g}"
     return "" if value is None else one_line(spell(value))
+
+
+def _joined(values: Sequence[Any], deck: Deck) -> str:
+    parts = [_part(each, deck) for each in values]
+    if any(isinstance(each, tuple | list) for each in values):
+        return " / ".join(parts)
+    # A number and a short sign read as one word: 2♠, 3NT.
+    is_bid = [type(each) for each in values] == [int, str] and len(parts[1]) <= 2
+    return ("" if is_bid else " ").join(parts) or "none"
+
+
+def with_symbols(text: str, deck: Deck) -> str:
+    """The cards in a game's own text, as the table writes them."""
+    signs = {
+        suit.short: suit.attributes["symbol"] for suit in deck.suits if "symbol" in suit.attributes
+    }
+    faces = {face.short for face in deck.faces}
+    return _CARD_NAME.sub(
+        lambda at: f"{at[1]}{signs[at[2]]}" if at[1] in faces and at[2] in signs else at[0], text
+    )
 
 
 def _part(value: Any, deck: Deck) -> str:

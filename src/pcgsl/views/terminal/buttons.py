@@ -11,6 +11,8 @@ _KEY_NAMES = {"enter": "Enter", "escape": "Esc", "space": "Space", "left": "←"
 
 
 def key_name(button: Button) -> str:
+    if button.key == button.label:
+        return ""
     return _KEY_NAMES.get(button.key or "", button.key or "")
 
 
