@@ -84,7 +84,7 @@ def wrong_count(node: tree.Call | tree.MethodCall, wanted: int, *notes: Note) ->
 def _unknown_function(body: Body, node: tree.Name) -> Exception:
     name, program = node.name, body.program
     known = [*BUILTINS, *(each for functions in program.functions.values() for each in functions)]
-    hint = did_you_mean(name, known) or _FOREIGN_CALLS.get(name)
+    hint = _FOREIGN_CALLS.get(name) or did_you_mean(name, known)
     if owner := next((entity for entity, method in program.methods if method == name), None):
         hint = f"it is a method: write `{'me' if body.me else '$' + owner}.{name}()`"
     elif body.origin is Origin.LIBRARY and body.mode is Mode.RULES:

@@ -77,7 +77,20 @@ def _list(body: Body, node: tree.ListLiteral) -> ir.Value:
     for item in node.items:
         wanted.append(condition(body, item.condition) if item.condition else TRUE)
         values.append(_value_if(body, wanted[-1], item))
-    return list_of(body, body.computed(values), node.items, wanted)
+    _refuse_stray_word(node, body.computed(values))
+    return list_of(body, values, node.items, wanted)
+
+
+def _refuse_stray_word(node: tree.ListLiteral, values: Sequence[ir.Value]) -> None:
+    """`[card, "pass"]` is most likely meant as a decision's options."""
+    for item, value in zip(node.items, values, strict=True):
+        if isinstance(item.value, tree.Literal) and isinstance(item.value.value, str):
+            span = item.value.span
+            if other := next((x for x in values if types.join(x.type, value.type) is None), None):
+                message = f"a string cannot share a list with {types.described(other.type)}"
+                hint = f"to offer it beside other options, write `x << [...] or {span.brief}`"
+                raise MistakeError(span, message, hint)
+            return
 
 
 def _value_if(body: Body, is_wanted: ir.Value, item: tree.ListItem) -> ir.Value:

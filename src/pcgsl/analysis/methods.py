@@ -92,6 +92,8 @@ def _no_method(body: Body, node: tree.MethodCall, receiver: ir.Value) -> Excepti
         hint = "a list has `add`, `insert`, `remove`, `removeAt` and `indexOf`"
     if name in ("count", "top", "bottom", "cards", "name", "randomCard", "face", "suit"):
         hint = f"it is a member: write `{spelled}.{name}`, with no brackets"
+    elif any(name in each for each in body.program.functions.values()):
+        hint = f"`{name}` is a function: write `{name}({spelled}, ...)`"
     message = f"`{spelled}` has no method `{name}`"
     return body.missing(name, node.name.span, message, did_you_mean(name, known) or hint)
 

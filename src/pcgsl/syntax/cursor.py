@@ -14,6 +14,7 @@ T = TypeVar("T")
 # Later stages recurse over the tree. A link in a chain such as `a + b + c` counts as a level.
 MAX_NESTING = 1000
 
+_FOREIGN_OPERATORS = {"and": "write `&&`", "or": "write `||`"}
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -116,7 +117,8 @@ class Cursor:
         if self.token.starts_line or self.at("{", "}", ";"):
             hint = f"add `{closer}` after `{self.previous.span.brief}`"
             return MistakeError(opener.span, f"this `{opener.kind}` is never closed", hint)
-        return self.unexpected(f"`{closer}`", "is a comma or an operator missing?")
+        hint = _FOREIGN_OPERATORS.get(self.token.text, "is a comma or an operator missing?")
+        return self.unexpected(f"`{closer}`", hint)
 
     def misplaced_arrow(self) -> MistakeError:
         left, right = self.previous.text, self.peek(1).text

@@ -23,6 +23,7 @@ MAX_FILES = 100
 
 _PRELUDE = "prelude"
 _LIBRARY_PREFIX = "<library>/"
+_GAMES_PREFIX = "<games>/"
 _OPENING_COMMENT = re.compile(r"\s*(?:/\*(.*?)\*/|((?://[^\n]*\n?)+))", re.DOTALL)
 # Enough for the deepest tree that the parser accepts, in several functions at once.
 _RECURSION_LIMIT = 200_000
@@ -57,8 +58,10 @@ class Sources:
 
     @property
     def description(self) -> str:
-        """The comment that opens the game's file."""
-        match = _OPENING_COMMENT.match(self.modules[0].source.text)
+        """The comment that opens the game's file, or else a bundled game that it imports."""
+        own, *others = (module.source for module in self.modules)
+        games = [own, *(each for each in others if each.name.startswith(_GAMES_PREFIX))]
+        match = next(filter(None, (_OPENING_COMMENT.match(each.text) for each in games)), None)
         if not match:
             return ""
         if match[1] is None:
@@ -115,6 +118,11 @@ def _gather(reference: str, main: Source, kept: Mapping[str, str] | None) -> Sou
 
 def _imported_source(declaration: tree.Import, kept: Mapping[str, str] | None) -> Source:
     if not declaration.is_file:
+        file = declaration.target + SUFFIX
+        name = _GAMES_PREFIX + file
+        is_game = declaration.target in names_in(GAMES) if kept is None else name in kept
+        if is_game:
+            return Source(name, _text(name, GAMES / file, kept))
         return _library_source(declaration.target, kept)
     path = Path(declaration.span.source.name).parent / declaration.target
     if path.suffix != SUFFIX or (kept is None and path.resolve().suffix != SUFFIX):
