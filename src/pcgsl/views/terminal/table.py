@@ -1,6 +1,7 @@
 """The table's screen: its parts put together, and what keys and clicks mean on it."""
 
 from collections.abc import Hashable, Iterator
+from dataclasses import replace
 
 from pcgsl.table.intents import Command, Intent, Nudge, Slide, Type
 from pcgsl.table.screens import Button, CardSpot, Entry, Pile, TableScreen
@@ -105,6 +106,9 @@ class TablePage(Page):
     def draw(self, width: int, height: int) -> Canvas:
         self._size = (width, height)
         screen = self.screen
+        focused = self._offers.get(self.focus) if isinstance(self.focus, Intent) else None
+        if isinstance(focused, CardSpot) and not screen.message:
+            screen = replace(screen, message=focused.caption, message_tone="plain")
         canvas = Canvas(width, height, palette.NIGHT)
         tools = draw_tools(screen.tools, self.focus, width - 2)
         usual = max(height // 7 + 2, 5) if height >= 24 else max(height // 5, 3)

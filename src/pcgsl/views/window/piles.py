@@ -69,6 +69,9 @@ def paint_pile(widgets: Widgets, spread: Spread, slots: Sequence[FRect | None], 
         # One mark will do for a whole hand.
         has_eye = spot.is_private and (position == 0 or not is_all_private)
         if slot is not None:
+            if spot.intent and pile.style in ("stack", "column"):
+                # Here no dimmed neighbours show which cards can be picked.
+                canvas.box(slot.inflate(6, 6), theme.GOLD, radius + 3)
             paint_card(widgets, spot, slot, (pile.key, position), dims, has_eye)
 
 

@@ -1,11 +1,12 @@
 """Painting the table screen: the bar of tools, the table, and the dock beneath it."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 
 from pygame import FRect
 
 from pcgsl.table.intents import Command
-from pcgsl.table.screens import Notice, TableScreen
+from pcgsl.table.screens import CardSpot, Notice, Pile, TableScreen
 from pcgsl.views.window import theme
 from pcgsl.views.window.canvas import Canvas, around
 from pcgsl.views.window.cloth import paint_cloth
@@ -65,7 +66,7 @@ class TablePainter:
         area = around((whole.centerx, _BAR + height / 2), min(whole.w, height * _WIDEST), height)
         log = FRect(16, dock.y + 9, whole.w * 0.25, _LOG_LINE * 6)
         desk = FRect(log.right + 28, dock.y, whole.w - log.right - 46, dock.h)
-        prompts = PromptPainter(widgets, screen, desk)
+        prompts = PromptPainter(widgets, _captioned(screen, widgets.controls), desk)
 
         plan = plan_table(screen, area, prompts.tray_width)
         is_animated = screen.flights and screen.flight_seconds > 0
@@ -86,9 +87,24 @@ class TablePainter:
             widgets.controls.fallback = Command.SKIP
 
 
-def _counts(screen: TableScreen) -> list[tuple[int, int]]:
+def _piles(screen: TableScreen) -> list[Pile]:
     rows = (screen.head, screen.side, *screen.center, *(place.piles for place in screen.places))
-    return [(pile.key, pile.count) for row in rows for pile in row]
+    return [pile for row in rows for pile in row]
+
+
+def _counts(screen: TableScreen) -> list[tuple[int, int]]:
+    return [(pile.key, pile.count) for pile in _piles(screen)]
+
+
+def _captioned(screen: TableScreen, controls: Controls) -> TableScreen:
+    """With no other message, the text of the card under the pointer or the focus is spelled out."""
+    spots: dict[Hashable, CardSpot] = {
+        (pile.key, at): spot for pile in _piles(screen) for at, spot in enumerate(pile.cards)
+    }
+    spot = spots.get(controls.hover) or spots.get(controls.focus)
+    if screen.message or spot is None:
+        return screen
+    return replace(screen, message=spot.caption, message_tone="plain")
 
 
 def _paint_plan(widgets: Widgets, screen: TableScreen, plan: Plan, motion: Motion) -> None:
