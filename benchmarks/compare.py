@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 
 import pcgsl
 
@@ -121,13 +122,13 @@ def vector() -> None:
     import gymnasium
     import numpy as np
 
-    games, rng = 256, np.random.default_rng(1)
-    env = pcgsl.envs.vector(pcgsl.load("blackjack", rebuy=True), games, max_actions=10**9)
-    bet, draw, stay = map(env.encoding.action, ("least", "draw", "stay"))
-    moves = rng.choice([draw, stay], (1000, games))
+    game, sizes, rng = pcgsl.load("blackjack", rebuy=True), (256, 4096), np.random.default_rng(1)
     peer, peer_moves = gymnasium.make("Blackjack-v1"), rng.integers(2, size=10_000).tolist()
 
-    def our_steps() -> float:
+    def our_steps(games: int) -> float:
+        env = pcgsl.envs.vector(game, games, max_actions=10**9)
+        bet, draw, stay = map(env.encoding.action, ("least", "draw", "stay"))
+        moves = rng.choice([draw, stay], (500_000 // games, games))
         observation, _ = env.reset(seed=1)
         started = time.perf_counter()
         for move in moves:
@@ -142,9 +143,10 @@ def vector() -> None:
                 peer.reset()
         return len(peer_moves) / (time.perf_counter() - started)
 
-    ours, theirs = best_of(our_steps, peer_steps)
-    print(f"PCGSL {ours:,.0f} steps/s in {games:,} games; Blackjack-v1 {theirs:,.0f}")
-    print(f"ratio: {ours / theirs:.0f}")
+    theirs, *ours = best_of(peer_steps, *(partial(our_steps, games) for games in sizes))
+    print(f"Blackjack-v1 {theirs:,.0f} steps/s")
+    for games, rate in zip(sizes, ours, strict=True):
+        print(f"PCGSL, {games:,} games: {rate:,.0f} steps/s; ratio {rate / theirs:.0f}")
 
 
 SECTIONS = {each.__name__: each for each in (hearts, threads, memory, start, vector)}
