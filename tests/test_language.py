@@ -21,7 +21,9 @@ from .markers import markers
 ROOT = Path(__file__).parent / "language"
 PROGRAMS = sorted(path for path in ROOT.rglob("*.pcgsl") if "imported" not in path.parts)
 # The optimiser is slow, so it gets a sample, and all that its bit sets could change.
-OPTIMIZED = [each for at, each in enumerate(PROGRAMS) if at % 8 == 0 or " sorted" in each.read_text()]
+OPTIMIZED = [
+    each for at, each in enumerate(PROGRAMS) if at % 8 == 0 or " sorted" in each.read_text()
+]
 
 
 def name_of(path):
@@ -39,7 +41,9 @@ def play(game, typed):
 
 def check(path, optimize):
     game = pcgsl.load(path, optimize=optimize)
-    assert [each.span.line for each in game.check()] == [each.line for each in markers(path, "warning")]
+    assert [each.span.line for each in game.check()] == [
+        each.line for each in markers(path, "warning")
+    ]
     for seats in markers(path, "seats"):
         assert ", ".join(game.seats) == seats.text
 
@@ -55,7 +59,9 @@ def check(path, optimize):
         output = state.output
         for winners in markers(path, "winners"):
             assert ", ".join(state.winners) == winners.text
-    assert [line for text in output for line in text.split("\n")] == [each.text for each in markers(path, "expect")]
+    assert [line for text in output for line in text.split("\n")] == [
+        each.text for each in markers(path, "expect")
+    ]
     assert not typed
 
 
