@@ -3,7 +3,7 @@
 from pcgsl.analysis import arithmetic
 from pcgsl.analysis.body import Body, translates
 from pcgsl.analysis.builtins import cards_or_card, seats_named
-from pcgsl.analysis.conversions import expect, mismatch, solids, text_of
+from pcgsl.analysis.conversions import choose, expect, mismatch, solids, text_of
 from pcgsl.analysis.effects import Effect
 from pcgsl.analysis.operators import side_effects_of
 from pcgsl.analysis.sequences import as_cards
@@ -52,11 +52,19 @@ def _move(body: Body, node: tree.Move) -> None:
 
 
 def text_for_people(body: Body, node: tree.Expression) -> ir.Value:
-    """A simulation shows no text, so it keeps only the side effects."""
+    """Where nobody reads the text, only its side effects are kept."""
     if body.program.build.interactive:
         return text_of(body, *body.values([node]))
-    side_effects_of(body, node)
-    return NOTHING
+
+    def unread() -> ir.Value:
+        side_effects_of(body, node)
+        return body.word("")
+
+    if body.program.build.thinks:
+        return choose(
+            body, body.runtime("isImagining"), lambda: text_of(body, *body.values([node])), unread
+        )
+    return unread()
 
 
 @translates(tree.Print)
@@ -66,7 +74,8 @@ def _print(body: Body, node: tree.Print) -> None:
         raise MistakeError(node.span, f"{body.mode.value} cannot print", hint)
     text = body.guarded(lambda: text_for_people(body, node.value))
     audience = seats_named(body, node.audience)
-    if not body.program.build.interactive:
+    build = body.program.build
+    if not (build.interactive or build.thinks):
         return
     if node.audience is None and not body.outline.declares_knowledge:
         actor = body.get("actor")
@@ -74,7 +83,11 @@ def _print(body: Body, node: tree.Print) -> None:
         is_seat = body.op("!=", actor, integer(body.program.host.first))
         is_private = body.op("bool&", is_seat, body.op("!=", own, integer(0)))
         audience = body.op("select", is_private, own, integer(EVERYONE))
-    body.runtime("print", text, audience)
+    if build.interactive:
+        body.runtime("print", text, audience)
+    else:
+        with body.when(body.runtime("isImagining")):
+            body.runtime("witnessText", text, audience)
 
 
 def _number(body: Body, node: tree.Expression) -> ir.Value:

@@ -181,4 +181,13 @@ def _facts(program: Program, seats: list[int], warnings: list[Diagnostic]) -> Fa
     private = [name for (_, name), is_private in program.shown.items() if is_private]
     tables = program.tables
     viewers = [int(each) for each in tables.fields["viewers"].values]
-    return Facts(seats, viewers, tables.words, questions, program.records, private, warnings)
+    return Facts(
+        seats,
+        viewers,
+        tables.words,
+        questions,
+        program.records,
+        private,
+        program.draws_numbers,
+        warnings,
+    )

@@ -73,14 +73,26 @@ def _put(
     body: Body, question: Question, sizes: ir.Value, words: ir.Value, prompt: ir.Value
 ) -> None:
     """Hand the question to the host, and wait."""
-    if not body.program.build.interactive:
-        return
-    if not body.outline.declares_knowledge and types.holds_cards(question.options.type):
+    build = body.program.build
+    is_shown = not body.outline.declares_knowledge and types.holds_cards(question.options.type)
+    if is_shown and body.program.tracks_knowledge:
         body.runtime("revealOptions", question.options)
+    if build.thinks:
+        body.runtime(
+            "witnessQuestion", question.options, body.tuple_of(sizes, words, question.about, prompt)
+        )
+        with body.when(body.runtime("mustPause")):
+            body.emit(ir.Suspend(body.site()))
+    if not build.interactive:
+        return
     number = integer(body.program.questions[question.node])
     parts = (number, question.seat, question.options, sizes, words, question.about, prompt)
     body.runtime("ask", body.tuple_of(*parts))
     body.emit(ir.Suspend(body.site()))
+
+
+def _label_and_secrecy(body: Body, node: tree.Ask) -> tuple[ir.Value, ir.Value]:
+    return body.word(node.label), ir.Const(types.BOOL, node.secret)
 
 
 def _host_answers(body: Body) -> ir.Value:
@@ -94,6 +106,8 @@ def _open_read(body: Body, question: Question, type_name: str, prompt: ir.Value)
         raise MistakeError(node.span, "an open read has no options to add to or choose among", hint)
     body.runtime("beginDecision", integer(0))
     _put(body, question, NOTHING, NOTHING, prompt)
+    if body.program.build.thinks:
+        return body.runtime("thinkOfRead", *_label_and_secrecy(body, node), ir.Const(type_))
     answer, done = ir.Register(type_), ir.Block()
     with body.when(_host_answers(body)):
         body.assign(answer, *body.computed([body.runtime("receive", ir.Const(type_))]))
@@ -148,7 +162,12 @@ def _choice(body: Body, question: Question, prompt: ir.Value) -> tuple[ir.Value,
     if node.words and body.program.build.strategies:
         body.set("offeredWords", words)
     consult(body, question, accept, done)
-    body.assign(index, *body.computed([body.runtime("randomAnswer", total)]))
+    if body.program.build.thinks:
+        on_offer = (question.options, offer.sizes, words, offer.count)
+        unaided = body.runtime("think", *_label_and_secrecy(body, node), *on_offer)
+    else:
+        unaided = body.runtime("randomAnswer", total)
+    body.assign(index, *body.computed([unaided]))
     body.proceed(done)
     if not node.words:
         return index, offer.pick(index)

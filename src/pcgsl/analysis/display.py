@@ -52,9 +52,12 @@ def _send(body: Body, name: str, holder: ir.Value, stored: Stored) -> None:
     value = load_stored(body, stored, *([holder] if holder is not NOTHING else []))
     is_maybe = isinstance(value.type, types.Maybe)
     with body.when(body.op("!=", body.part(types.INT, value, 0), integer(0)) if is_maybe else TRUE):
-        body.runtime(
-            "logEvent", integer(Event.VALUE), body.tuple_of(body.word(name), holder, value)
-        )
+        if body.program.build.thinks:
+            is_private = ir.Const(types.BOOL, body.program.shown.get((False, name), False))
+            body.runtime("witnessShown", body.word(name), holder, value, is_private)
+        else:
+            event = body.tuple_of(body.word(name), holder, value)
+            body.runtime("logEvent", integer(Event.VALUE), event)
 
 
 def send_property(body: Body, wanted: ir.Value, subject: ir.Value) -> None:

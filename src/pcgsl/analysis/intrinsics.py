@@ -12,13 +12,14 @@ from pcgsl.ir import nodes as ir
 from pcgsl.ir import types
 from pcgsl.ir.builder import NOTHING, integer
 from pcgsl.ir.primitives import PRIMITIVES
-from pcgsl.runtime import protocol
+from pcgsl.runtime import protocol, thinking
 from pcgsl.syntax import tree
 
 _ENUMS = (ir.Status, protocol.Tag, protocol.Event, protocol.Answerer, protocol.Facing)
 _CONSTANTS: dict[str, int] = {
     **{each.name: int(each) for enum in (*_ENUMS, protocol.Column, protocol.Row) for each in enum},
     **{name: getattr(protocol, name) for name in ("HEADER", "MAX_DEPTH", "MAX_KEYS", "EVERYONE")},
+    **thinking.CONSTANTS,
     "PRESENT": types.PRESENT,
     "GOLDEN": protocol.signed(protocol.GOLDEN),
     "FIRST_MIXER": protocol.signed(protocol.MIXERS[0]),

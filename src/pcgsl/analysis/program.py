@@ -88,6 +88,8 @@ class Program:
             or bool(self.build.strategies)
             or asks_about_faces
         )
+        rules = (node for each in declared for node in tree.walk(each))
+        self.draws_numbers = any(each.name.name == "random" for each in only(rules, tree.Call))
         self.shown = {(each.is_global, each.name): each.private for each in outline.all(tree.Shown)}
         if not outline.declares_knowledge:
             self.shown = (

@@ -3,11 +3,13 @@
 import os
 import re
 import secrets
+import threading
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from numbers import Integral
 from typing import Any
 
+from pcgsl.engine.imagination import Imagination
 from pcgsl.engine.machine import Dealing, Limits, Machine
 from pcgsl.engine.seating import HUMAN, Agent, Seats, agent_named, seat_agents
 from pcgsl.engine.session import Answer, Session
@@ -16,7 +18,7 @@ from pcgsl.errors import DataError, UsageError
 from pcgsl.native.compiled import Compiled
 from pcgsl.outline.constants import Constant
 from pcgsl.outline.outline import Outline
-from pcgsl.runtime.protocol import Answerer, Build, game_seed, signed
+from pcgsl.runtime.protocol import Answerer, Build, Purpose, game_seed, signed
 from pcgsl.syntax import modules
 from pcgsl.syntax.diagnostics import Diagnostic
 from pcgsl.values.cards import Card
@@ -54,6 +56,7 @@ class Game:
         with modules.deep_recursion():
             self.outline = Outline(sources, self.settings)
         self.name, self.description = sources.name, sources.description
+        self._per_thread, self._compiling = threading.local(), threading.Lock()
         self._builds: dict[Build, Compiled] = {}
         self._machines: dict[object, Machine] = {}
 
@@ -88,7 +91,8 @@ class Game:
 
     def compiled(self, build: Build) -> Compiled:
         if build not in self._builds:
-            self._builds[build] = Compiled(self.outline, build)
+            with self._compiling:
+                self._builds[build] = self._builds.get(build) or Compiled(self.outline, build)
         return self._builds[build]
 
     @property
@@ -157,6 +161,16 @@ class Game:
                 self._machines.clear()
             self._machines[key] = Machine(self._playable(), agents, limits, names)
         return Session(self._machines[key], self.settings, dealing, logs_moves)
+
+    def imagination(self, session: Session) -> Imagination:
+        """This thread's own, for games with these names and limits."""
+        machine, held = session.machine, self._per_thread.__dict__
+        if held.get("machine") is not machine:
+            compiled = self.compiled(Build(Purpose.THINK, optimized=True, stacked=False))
+            thinker = Machine(compiled, [HUMAN] * len(self.seats), machine.limits, machine.names)
+            held.update(machine=machine, imagination=Imagination(thinker))
+        imagination: Imagination = held["imagination"]
+        return imagination
 
     def _replay(
         self,

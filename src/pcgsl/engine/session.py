@@ -24,7 +24,7 @@ class Turn:
     before: "Turn | None"
     answer: Answer
     log: "array[int]"
-    seen_by: dict[int, tuple[Any, ...]] = field(default_factory=dict)
+    memo: dict[object, Any] = field(default_factory=dict)  # What has been read from the log.
 
     def lineage(self) -> list["Turn"]:
         """From the start of the game to this one."""
@@ -42,11 +42,7 @@ class Session(NamedTuple):
 
     def step(self, block: bytes | None, answer: Answer, beats: int = 0) -> Step:
         """Play on from `block`, or from the start. With `beats`, pause after so many."""
-        if isinstance(answer.given, str):
-            encoded = answer.given.encode(errors="replace")
-            words = [len(encoded), *encoded]
-        else:
-            words = self.machine.wire.encode(answer.given)
+        words = self.encoded(answer)
         return self.machine.run(
             "resume" if block else "start",
             block or self.machine.image,
@@ -58,6 +54,29 @@ class Session(NamedTuple):
             logsMoves=self.logs_moves,
             beatsLeft=beats,
         )
+
+    def encoded(self, answer: Answer) -> list[int]:
+        if not isinstance(answer.given, str):
+            return self.machine.wire.encode(answer.given)
+        text = answer.given.encode(errors="replace")
+        return [len(text), *text]
+
+    def outcomes(self, turn: Turn) -> list[tuple[Event, list[Any]]]:
+        """The turn's answer, and what chance then decided."""
+        if "outcomes" not in turn.memo:
+            turn.memo["outcomes"] = list(self.events(turn, Event.ANSWER, Event.CHANCE))
+        outcomes: list[tuple[Event, list[Any]]] = turn.memo["outcomes"]
+        return outcomes
+
+    def settled(self, turn: Turn) -> Answer:
+        """The turn's answer, with nothing left to an agent or to chance."""
+        given, chance = turn.answer.given, list[int]()
+        for kind, values in self.outcomes(turn):
+            if kind is Event.CHANCE:
+                chance += values
+            else:
+                given = values[3] if values[2] is None else values[2]
+        return Answer(min(turn.answer.answerer, Answerer.HOST), given, tuple(chance))
 
     def ask(self, entry: str, block: bytes, **context: int) -> list[list[Any]]:
         """The values of each event that an entry point sends about a state."""

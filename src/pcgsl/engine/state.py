@@ -5,13 +5,14 @@ from typing import Any
 
 from pcgsl.engine.commands import replay_command, replay_with_answers
 from pcgsl.engine.decision import Choice, Decision, decision_from
+from pcgsl.engine.imagination import Budget, Valued
 from pcgsl.engine.machine import Step, StoppedError
 from pcgsl.engine.moment import Beat, Moment, beats_of
 from pcgsl.engine.options import plain
 from pcgsl.engine.seating import HUMAN, seat_number
 from pcgsl.engine.session import Answer, Session, Turn
 from pcgsl.engine.view import Happening, View, witnessed
-from pcgsl.errors import IllegalChoiceError
+from pcgsl.errors import IllegalChoiceError, UsageError
 from pcgsl.ir.nodes import Status
 from pcgsl.runtime.protocol import EVERYONE, Answerer, Event
 
@@ -113,6 +114,35 @@ class State:
             winners=tuple(self.winners),
         )
 
+    def resample(self, seat: int | str, seed: int | None = None) -> "State":
+        """Another state that the seat cannot tell from this one, with a future of its own.
+
+        It depends on the seat's view and on `seed` alone. Raises `NoSampleError` if none is found.
+        """
+        session, dealing = self._session, self.game.dealing(seed, None)
+        number = seat_number(seat, self.game.seats)
+        opening, *answers = self.game.imagination(session).resample(
+            session, self._turn, number, dealing.seed
+        )
+        twin = State(self.game, session._replace(dealing=dealing), opening.chance)
+        for answer in answers:
+            twin._take(answer)
+        return twin
+
+    def search(
+        self, simulations: int | None = None, seconds: float | None = None, seed: int = 0
+    ) -> list[Valued]:
+        """Search the decision for its seat. The options that were tried come back, the best first."""
+        decision, budget = self._pending(), Budget.of(simulations, seconds)
+        if decision.reads:
+            raise UsageError(f"`{decision.label}` is read without bounds, so it cannot be searched")
+        imagination = self.game.imagination(self._session)
+        estimates = imagination.search(self._session, self._turn, decision.seat, seed, budget)
+        return [
+            Valued(decision.options[position], value, visits)
+            for position, visits, value in estimates
+        ]
+
     @property
     def payoffs(self) -> list[float]:
         """For each seat, so far."""
@@ -163,13 +193,7 @@ class State:
         return beats_of(self._session, self._turn, self._origin)
 
     def _settled(self) -> Answer:
-        """The last answer, with nothing left to an agent or to chance."""
-        answerer, given, _ = self._turn.answer
-        for _, (_, _, index, value) in self._session.events(self._turn, Event.ANSWER):
-            given = value if index is None else index
-        drawn = self._session.events(self._turn, Event.CHANCE)
-        chance = tuple(outcome for _, outcomes in drawn for outcome in outcomes)
-        return Answer(min(answerer, Answerer.HOST), given, chance)
+        return self._session.settled(self._turn)
 
     def _take(self, answer: Answer) -> None:
         step = self._run(answer)
@@ -197,12 +221,13 @@ class State:
         return (values for turn in turns for _, values in self._session.events(turn, kind))
 
     def _seen(self, turn: Turn, seats: int) -> tuple[Happening, ...]:
-        if seats not in turn.seen_by:
+        if seats not in turn.memo:
             machine, events = self._session.machine, self._session.events(turn)
-            turn.seen_by[seats] = tuple(
+            turn.memo[seats] = tuple(
                 each for event in events for each in witnessed(machine, *event, seats)
             )
-        return turn.seen_by[seats]
+        seen: tuple[Happening, ...] = turn.memo[seats]
+        return seen
 
 
 def _printed(session: Session, turn: Turn) -> list[str]:

@@ -59,8 +59,8 @@ class Workspace:
     def save(self) -> bytes:
         return self.bytes_at(self.layout.state_start, self["framesTop"] - self.layout.state_start)
 
-    def log(self) -> "array[int]":
-        return self._buffers["log"][: self["logLength"]]
+    def log(self, start: int = 0) -> "array[int]":
+        return self._buffers["log"][start : self["logLength"]]
 
     def call(self, entry: str) -> Status:
         function = self.compiled.library.entries[entry]

@@ -23,4 +23,5 @@ class Facts(NamedTuple):
     questions: list[Question]
     records: list[str]
     private_members: list[str]
+    draws_numbers: bool  # The rules call `random`.
     warnings: list[Diagnostic]

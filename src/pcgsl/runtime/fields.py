@@ -6,6 +6,7 @@ the arena. Handles are offsets into the workspace, so the state holds no pointer
 
 from pcgsl.ir import types
 from pcgsl.ir.nodes import Field, Region
+from pcgsl.runtime import thinking
 from pcgsl.runtime.protocol import HEADER, TRACE_LENGTH
 
 _CONTEXT = (
@@ -76,6 +77,7 @@ def fields(cards: int, entities: int, any_entity: types.Type) -> list[Field]:
     return [
         *(Field(name, Region.CONTEXT) for name in _CONTEXT),
         *(Field(name, Region.CONTEXT, volatile=True) for name in _LIMITS),
+        *thinking.fields(),
         Field("faultValues", Region.CONTEXT, length=3),
         Field("trace", Region.CONTEXT, length=TRACE_LENGTH),
         Field("digits", Region.CONTEXT, length=32, width=1),

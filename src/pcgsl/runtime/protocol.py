@@ -34,6 +34,10 @@ class Build(NamedTuple):
     has_pdep: bool = False
 
     @property
+    def thinks(self) -> bool:
+        return self.purpose is Purpose.THINK
+
+    @property
     def interactive(self) -> bool:
         return self.purpose is Purpose.PLAY
 
