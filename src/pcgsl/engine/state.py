@@ -195,6 +195,10 @@ class State:
     def _settled(self) -> Answer:
         return self._session.settled(self._turn)
 
+    def _forget_past(self) -> None:
+        """Keep only the last answer and what followed, so that an endless game does not grow."""
+        self._turn = Turn(None, self._turn.answer, self._turn.log)
+
     def _take(self, answer: Answer) -> None:
         step = self._run(answer)
         self._origin, self._step, self._decision = self._step.block, step, None
