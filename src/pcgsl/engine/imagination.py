@@ -11,8 +11,8 @@ from pcgsl.errors import Error, UsageError
 from pcgsl.ir.nodes import Status
 from pcgsl.runtime.protocol import Event, signed
 
-# How many clues may be checked in the hunt for a first world.
-PATIENCE, SEARCH_PATIENCE = 60_000_000, 6_000_000
+# How long the hunt for a first world may last. A unit is some hundredths of a second.
+PATIENCE, SEARCH_PATIENCE = 40, 3
 # How many changes are proposed before a world counts as a fair sample.
 _STEPS, _STEPS_PER_UNKNOWN_CARD = 400, 40
 _MAX_STEPS = 3000

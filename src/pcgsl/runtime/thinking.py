@@ -51,7 +51,7 @@ _FROM_HOST = ("settledAnswers", "pauseAfter", "patience", "steps", "treeSize", "
 _OF_CLUES = ("phase", "claimed", "cluesAt", "clueCount", "cursor", "cardMet", "sight")
 _OF_WORLDS = ("ordersAt", "epochsAt", "epoch", "epochCount", "whimsDrawn", "isTranscribing")
 _OF_SAMPLING = ("originAt", "worldAt", "poolAt", "unknownCount", "whimsAt", "whimCount", "effort")
-_OF_CHANGES = ("tradesAt", "tradeCount", "changedWhimAt", "formerWhim", "isFound")
+_OF_CHANGES = ("tradesAt", "tradeCount", "changedWhimAt", "formerWhim", "dueAt", "isFound")
 _OF_TREE = ("treeAt", "edgeCount", "rootEdgesAt", "rootEdgeCount", "simulations", "rootPayoffs")
 _OF_PATH = ("pathAt", "pathLength", "rolloutLeft")
 
