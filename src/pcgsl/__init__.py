@@ -4,9 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from pcgsl.engine.bots import AgentError
     from pcgsl.engine.decision import Choice, Decision
     from pcgsl.engine.faults import GameError, UnfinishedError
     from pcgsl.engine.game import Game, load
+    from pcgsl.engine.imagination import NoSampleError
     from pcgsl.engine.options import Unseen
     from pcgsl.engine.state import State
     from pcgsl.engine.view import View
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 __all__ = [
+    "AgentError",
     "Card",
     "Choice",
     "CompileError",
@@ -33,6 +36,7 @@ __all__ = [
     "GameError",
     "IllegalChoiceError",
     "Money",
+    "NoSampleError",
     "Results",
     "Stat",
     "State",

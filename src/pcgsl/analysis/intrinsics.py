@@ -27,7 +27,9 @@ _CONSTANTS: dict[str, int] = {
 }
 _FACTS: dict[str, Callable[[Program], int]] = {
     "CARDS": lambda program: program.card_count,
-    "CARD_IDS": lambda program: 1 + max((card.id for card in program.outline.cards.by_serial), default=0),
+    "CARD_IDS": lambda program: (
+        1 + max((card.id for card in program.outline.cards.by_serial), default=0)
+    ),
     "HOST_ENTITY": lambda program: program.entity_count,
     "FIXED_ROWS": lambda program: protocol.record_row(program.entity_count, len(program.records)),
     "INTERACTIVE": lambda program: program.build.interactive,

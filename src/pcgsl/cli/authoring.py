@@ -55,10 +55,11 @@ def games(
 
 
 def _facts(game: "Game") -> dict[str, Any]:
+    from pcgsl.engine.seating import GENERAL_AGENTS
     from pcgsl.outline.constants import spell
 
     outline, seats = game.outline, game.seats
-    agents = {"random": "Picks any option, all equally likely"} | game.strategies
+    agents = game.strategies | GENERAL_AGENTS
     for name in game.strategies:
         settings = [
             f"{each.name}={spell(each.default)}"

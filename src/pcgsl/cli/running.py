@@ -23,7 +23,7 @@ class InputEndedError(DataError):
 def run(game: GameName, /, *, options: Dealing | None = None) -> None:
     """Play a game in plain lines. Standard input answers every seat that has no --seat."""
     options = options or Dealing()
-    loaded = options.load(game)
+    loaded = options.load(game).joined_by(options.seats)
     for warning in loaded.check():
         remark(warning)
 

@@ -41,7 +41,7 @@ def replay_with_answers(session: Session, failed: Turn) -> str:
         *_, (_, question) = session.events(asked, Event.QUESTION)
         decision = decision_from(question, machine.facts, machine.outline.deck)
         asked_seats.add(decision.seat)
-        if answered.answer.answerer < Answerer.AGENT:
+        if answered.answer.answerer is Answerer.PERSON:
             told.add(decision.seat)
         for _, (_, _, index, value) in session.events(answered, Event.ANSWER):
             typed.append(

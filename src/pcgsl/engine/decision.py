@@ -72,6 +72,10 @@ class Decision:
             f"`{spell(answer)}` is no answer to `{self.label}`; give {self.describe()}"
         )
 
+    def given(self, answer: object) -> int | float | str:
+        """The answer as the game takes it. Raises `IllegalChoiceError`."""
+        return self.value_read(answer) if self.reads else self.position_of(answer)
+
     def position_of(self, answer: object) -> int:
         """The option's number. Raises `IllegalChoiceError` if it is not one."""
         if (

@@ -11,7 +11,7 @@ from typing import Any
 
 from pcgsl.engine.imagination import Imagination
 from pcgsl.engine.machine import Dealing, Limits, Machine
-from pcgsl.engine.seating import HUMAN, Agent, Seats, agent_named, seat_agents
+from pcgsl.engine.seating import HUMAN, Agent, Seats, agent_named, seat_agents, strategy_file
 from pcgsl.engine.session import Answer, Session
 from pcgsl.engine.state import State
 from pcgsl.errors import DataError, UsageError
@@ -57,6 +57,7 @@ class Game:
             self.outline = Outline(sources, self.settings)
         self.name, self.description = sources.name, sources.description
         self._per_thread, self._compiling = threading.local(), threading.Lock()
+        self._joined: dict[object, Game] = {}
         self._builds: dict[Build, Compiled] = {}
         self._machines: dict[object, Machine] = {}
 
@@ -118,14 +119,28 @@ class Game:
         `seats` names the agents that `State.auto` and `State.suggest` use. `game` picks one game
         of the simulation with this seed. Without `keep_moves`, views have no history of cards.
         """
-        agents = seat_agents(self.agents(seats), self.seats, HUMAN)
+        rules = self.joined_by(seats)
+        agents = seat_agents(rules.agents(seats), rules.seats, HUMAN)
+        keep_moves = keep_moves or any(agent.bot for agent in agents)
         dealing = self.dealing(seed, stack)
         if not isinstance(game, Integral) or not 0 <= game < 2**63:
             raise UsageError(f"a game's number counts from 0, and cannot be {game}")
         dealing = dealing._replace(seed=game_seed(dealing.seed, int(game)))
         return State(
-            self, self.session(agents, (), Limits(max_passes, max_steps), dealing, keep_moves)
+            rules, rules.session(agents, (), Limits(max_passes, max_steps), dealing, keep_moves)
         )
+
+    def joined_by(self, seats: Seats | None) -> "Game":
+        """This game, with the strategies of any files that `seats` names."""
+        sources = self.outline.sources
+        for file in filter(None, map(strategy_file, (seats or {}).values())):
+            sources = modules.with_strategies(sources, file)
+        if sources is self.outline.sources:
+            return self
+        key = tuple(sources.texts.items())
+        if key not in self._joined:
+            self._joined[key] = Game(sources, self.settings, self._optimize)
+        return self._joined[key]
 
     def agents(self, seats: Seats | None, allows_people: bool = True) -> dict[object, Agent]:
         return {
@@ -162,12 +177,16 @@ class Game:
             self._machines[key] = Machine(self._playable(), agents, limits, names)
         return Session(self._machines[key], self.settings, dealing, logs_moves)
 
+    def thinking_build(self) -> Compiled:
+        return self.compiled(Build(Purpose.THINK, optimized=True, stacked=False))
+
     def imagination(self, session: Session) -> Imagination:
         """This thread's own, for games with these names and limits."""
         machine, held = session.machine, self._per_thread.__dict__
         if held.get("machine") is not machine:
-            compiled = self.compiled(Build(Purpose.THINK, optimized=True, stacked=False))
-            thinker = Machine(compiled, [HUMAN] * len(self.seats), machine.limits, machine.names)
+            thinker = Machine(
+                self.thinking_build(), [HUMAN] * len(self.seats), machine.limits, machine.names
+            )
             held.update(machine=machine, imagination=Imagination(thinker))
         imagination: Imagination = held["imagination"]
         return imagination

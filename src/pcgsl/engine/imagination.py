@@ -3,11 +3,12 @@
 import time
 from typing import Any, NamedTuple
 
+from pcgsl.engine.budget import Budget
 from pcgsl.engine.faults import fault
 from pcgsl.engine.machine import Machine
 from pcgsl.engine.session import Answer, Session, Turn
 from pcgsl.engine.wire import Piece
-from pcgsl.errors import Error, UsageError
+from pcgsl.errors import Error
 from pcgsl.ir.nodes import Status
 from pcgsl.runtime.protocol import Event, signed
 
@@ -19,32 +20,10 @@ _MAX_STEPS = 3000
 # Between two of these, Ctrl-C and the clock are heeded.
 _SLICE = 100
 _MAX_TREE = 1 << 20
-_MAX_SIMULATIONS, _MAX_SECONDS = 10**9, 3600
 
 
 class NoSampleError(Error):
     """No other game that fits the seat's view could be found."""
-
-
-class Budget(NamedTuple):
-    """A search ends when either is spent."""
-
-    simulations: int = 1000
-    seconds: float | None = None
-
-    @classmethod
-    def of(cls, simulations: int | None, seconds: float | None) -> "Budget":
-        if simulations is None:
-            simulations = cls().simulations if seconds is None else _MAX_SIMULATIONS
-        if not isinstance(simulations, int) or not 1 <= simulations <= _MAX_SIMULATIONS:
-            raise UsageError(
-                f"a search takes 1 to {_MAX_SIMULATIONS:,} simulations, not {simulations}"
-            )
-        if seconds is not None and not 0 < seconds <= _MAX_SECONDS:
-            raise UsageError(
-                f"a search takes more than 0 and at most {_MAX_SECONDS:,} seconds, not {seconds}"
-            )
-        return cls(simulations, seconds)
 
 
 class Valued(NamedTuple):

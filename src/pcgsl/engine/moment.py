@@ -69,8 +69,12 @@ class Moment:
         number = entity.number if holder is None else holder
         return 1 << seats.index(number) if number in seats else 0
 
+    def outcome(self) -> list[Any]:
+        """The winners, and then each seat's payoff."""
+        return self.session.ask("outcome", self._block)[0]
+
     def payoffs(self) -> list[float]:
-        return self.session.ask("outcome", self._block)[0][1:]
+        return self.outcome()[1:]
 
     def property(self, number: int, entity: int, seats: int) -> Any:
         """A property of the `Table` block; None where it fails, as on a card that is unknown."""

@@ -2,44 +2,93 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Any
 
+from pcgsl.engine.bots import check_bot, load_bot
+from pcgsl.engine.budget import Budget
 from pcgsl.errors import UsageError
 from pcgsl.outline.outline import Outline
+from pcgsl.syntax.modules import source_name
 from pcgsl.text import unknown
 
-Seats = Mapping[int, str] | Mapping[str, str] | Mapping[int | str, str]
+# An agent's name, or a Python class, object or function.
+Seats = Mapping[Any, object]
+
+_IN_FILE = re.compile(r"(.+?\.(?:pcgsl|py))(?::(.*))?", re.DOTALL)
 
 
-class Agent(NamedTuple):
+@dataclass(frozen=True)
+class Agent:
     name: str
     settings: tuple[tuple[str, str], ...] = ()
+    file: str | None = None
+    budget: Budget | None = None  # Of a search.
+    bot: object = field(default=None, compare=False)  # Written in Python.
+    bot_identity: int = 0
 
     def __str__(self) -> str:
-        settings = ",".join(f"{name}={value}" for name, value in self.settings)
-        return f"{self.name}:{settings}" if settings else self.name
+        settings = ",".join(f"{name}={value}" if name else value for name, value in self.settings)
+        return ":".join(filter(None, (self.file, self.name, settings)))
+
+    @property
+    def is_hosted(self) -> bool:
+        """Whether the host finds its answers, and not the game's own code."""
+        return self.budget is not None or self.bot is not None
 
     @property
     def is_strategy(self) -> bool:
-        return self not in (RANDOM, HUMAN)
+        return not self.is_hosted and self not in (RANDOM, HUMAN)
 
 
-RANDOM, HUMAN = Agent("random"), Agent("human")
+RANDOM, HUMAN, SEARCH = Agent("random"), Agent("human"), Agent("search", budget=Budget.of())
 
 
-def agent_named(text: object, outline: Outline, allows_people: bool = True) -> Agent:
-    """`name`, or `name:parameter=value,...`. A value may hold commas of its own."""
-    name, _, rest = str(text).strip().partition(":")
-    known = [RANDOM.name, *outline.strategies, *[HUMAN.name] * allows_people]
+GENERAL_AGENTS = {
+    SEARCH.name: "Plays out games that fit all that its seat has seen",
+    RANDOM.name: "Picks any option, all equally likely",
+}
+
+
+def strategy_file(spec: object) -> str | None:
+    in_file = _IN_FILE.fullmatch(spec.strip()) if isinstance(spec, str) else None
+    return in_file[1] if in_file and in_file[1].endswith(".pcgsl") else None
+
+
+def agent_named(spec: object, outline: Outline, allows_people: bool = True) -> Agent:
+    """`[file:]name[:parameter=value,...]`. A value may hold commas of its own."""
+    if not isinstance(spec, str):
+        name = getattr(spec, "__name__", type(spec).__name__)
+        check_bot(spec, name)
+        return Agent(name, bot=spec, bot_identity=id(spec))
+    in_file = _IN_FILE.fullmatch(spec.strip())
+    file, text = (in_file[1], in_file[2] or "") if in_file else (None, spec.strip())
+    name, _, rest = text.partition(":")
+    if name == SEARCH.name and not file:
+        return Agent(name, (("", rest),) * bool(rest), budget=Budget.parse(rest.strip()))
+    pairs = (each.partition("=") for each in re.split(r",(?=\s*\w+\s*=)", rest) if each)
+    settings = tuple((key.strip(), value.strip()) for key, _, value in pairs)
+    if file and file.endswith(".py"):
+        bot = load_bot(file, name)
+        check_bot(bot, name)
+        return Agent(name, settings, file, bot=bot, bot_identity=id(bot))
+
+    known = [RANDOM.name, SEARCH.name, *outline.strategies, *[HUMAN.name] * allows_people]
+    if file:
+        own = outline.strategies.values()
+        known = [each.name for each in own if each.span.source.name == source_name(file)]
+        name = name or (known[0] if len(known) == 1 else "")
     if name not in known:
-        raise UsageError(unknown("agent", name, known))
-    pairs = [each.partition("=") for each in re.split(r",(?=\s*\w+\s*=)", rest) if each]
-    agent = Agent(name, tuple((key.strip(), value.strip()) for key, _, value in pairs))
+        raise UsageError(
+            f"in {file}, {unknown('strategy', name, known)}"
+            if file
+            else unknown("agent", name, known)
+        )
     if name in outline.strategies:
-        outline.strategy_parameters(name, dict(agent.settings))
-    elif pairs:
+        outline.strategy_parameters(name, dict(settings))
+    elif settings:
         raise UsageError(f"the agent `{name}` takes no parameters")
-    return agent
+    return Agent(name, settings, file)
 
 
 def seat_number(who: object, names: Sequence[str]) -> int:

@@ -24,6 +24,7 @@ class Turn:
     before: "Turn | None"
     answer: Answer
     log: "array[int]"
+    number: int = 0
     memo: dict[object, Any] = field(default_factory=dict)  # What has been read from the log.
 
     def lineage(self) -> list["Turn"]:

@@ -1,31 +1,35 @@
 """A game in progress."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
+from pcgsl.engine.bots import AgentError, Chooser, chooser_of, failure_in_own_code
+from pcgsl.engine.budget import Budget
 from pcgsl.engine.commands import replay_command, replay_with_answers
 from pcgsl.engine.decision import Choice, Decision, decision_from
-from pcgsl.engine.imagination import Budget, Valued
+from pcgsl.engine.imagination import NoSampleError, Valued
 from pcgsl.engine.machine import Step, StoppedError
 from pcgsl.engine.moment import Beat, Moment, beats_of
 from pcgsl.engine.options import plain
-from pcgsl.engine.seating import HUMAN, seat_number
+from pcgsl.engine.seating import HUMAN, Agent, seat_number
 from pcgsl.engine.session import Answer, Session, Turn
 from pcgsl.engine.view import Happening, View, witnessed
 from pcgsl.errors import IllegalChoiceError, UsageError
 from pcgsl.ir.nodes import Status
-from pcgsl.runtime.protocol import EVERYONE, Answerer, Event
+from pcgsl.runtime.protocol import EVERYONE, Answerer, Event, game_seed
 
 
 class State:
     """Made by `Game.start`. It rests at a decision, or at the game's end."""
 
-    __slots__ = ("_decision", "_origin", "_session", "_step", "_turn", "game")
+    __slots__ = ("_choosers", "_decision", "_origin", "_session", "_step", "_turn", "game")
 
     def __init__(self, game: Any, session: Session, chance: tuple[int, ...] = ()) -> None:
         self.game, self._session = game, session
         self._decision: Decision | None = None
         self._origin: bytes | None = None
+        self._choosers: dict[int, Chooser] = {}
         opening = Answer(chance=chance)
         try:
             self._step = session.step(None, opening)
@@ -65,25 +69,26 @@ class State:
 
     def choose(self, option: object) -> None:
         """Answer the decision and play on to the next. If that raises, the state is unchanged."""
-        decision = self._pending()
         value = option.value if isinstance(option, Choice) else option
-        given = decision.value_read(value) if decision.reads else decision.position_of(value)
-        self._take(Answer(Answerer.PERSON, given))
+        self._take(Answer(Answerer.PERSON, self._pending().given(value)))
 
     def auto(self) -> None:
-        """Let the seat's agent answer: its strategy, or else a random choice."""
-        self._take(Answer(Answerer.AGENT))
+        """Let the seat's agent answer, or if it has none, chance."""
+        self._take(self._agents_answer())
 
     def suggest(self) -> Any:
         """What `auto` would choose."""
-        decision, log = self._pending(), self._run(Answer(Answerer.ADVICE)).log
-        _, (_, _, index, value) = next(self._session.machine.wire.events(log, Event.ANSWER))
-        return value if decision.reads else decision.options[index]
+        decision, (answerer, given, _) = self._pending(), self._agents_answer()
+        if answerer is Answerer.AGENT:
+            advice = Answer(Answerer.ADVICE)
+            given = self._session.settled(Turn(None, advice, self._run(advice).log)).given
+        return given if decision.reads else decision.options[int(given)]
 
     def clone(self) -> "State":
         twin = object.__new__(State)
         twin.game, twin._session, twin._step = self.game, self._session, self._step
         twin._turn, twin._decision, twin._origin = self._turn, self._decision, self._origin
+        twin._choosers = self._choosers
         return twin
 
     def __copy__(self) -> "State":
@@ -96,7 +101,7 @@ class State:
         """A pickle holds the rules and the answers, and is played again to be read."""
         machine, _, dealing, logs_moves = self._session
         answers = [(int(turn.answer[0]), *turn.answer[1:]) for turn in self._turn.lineage()]
-        seating = [str(agent) for agent in machine.agents], machine.names
+        seating = [str(HUMAN if agent.bot else agent) for agent in machine.agents], machine.names
         setup = (*seating, tuple(machine.limits), tuple(dealing), logs_moves)
         return self.game._replay, (*setup, answers)
 
@@ -151,7 +156,7 @@ class State:
     @property
     def winners(self) -> list[str]:
         """Their names, in the game's order. Empty until the game is over."""
-        return list(self._session.ask("outcome", self._step.block)[0][0])
+        return list(self._moment().outcome()[0])
 
     @property
     def history(self) -> list[Choice]:
@@ -199,10 +204,40 @@ class State:
         """Keep only the last answer and what followed, so that an endless game does not grow."""
         self._turn = Turn(None, self._turn.answer, self._turn.log)
 
+    def _agents_answer(self) -> Answer:
+        decision = self._pending()
+        agent = self._session.machine.agents[decision.seat]
+        if agent.bot is not None:
+            return Answer(Answerer.HOST, self._ask_bot(agent, decision))
+        if agent.budget and len(decision.options) > 1:
+            # Where no world fits the view, it picks at random, and never looks at the true one.
+            with suppress(NoSampleError):
+                seed = game_seed(self.seed, self._turn.number + 1)
+                best = self.search(*agent.budget, seed=seed)[0]
+                return Answer(Answerer.HOST, decision.position_of(best.option))
+        return Answer(Answerer.AGENT)
+
+    def _ask_bot(self, agent: Agent, decision: Decision) -> int | float | str:
+        seat, view = decision.seat, self.view(decision.seat)
+        where = (
+            f"at decision {self._turn.number + 1} (`{decision.label}` for {self.game.seats[seat]})"
+        )
+        culprit = f"the agent {agent} failed {where}, with --seed {self.seed}"
+        try:
+            if seat not in self._choosers:
+                self._choosers[seat] = chooser_of(agent.bot, dict(agent.settings))
+            option = self._choosers[seat](view, decision)
+        except Exception as error:
+            raise failure_in_own_code(culprit, error) from error
+        try:
+            return decision.given(option)
+        except IllegalChoiceError as error:
+            raise AgentError(f"{culprit}: {error}") from None
+
     def _take(self, answer: Answer) -> None:
         step = self._run(answer)
         self._origin, self._step, self._decision = self._step.block, step, None
-        self._turn = Turn(self._turn, answer, step.log)
+        self._turn = Turn(self._turn, answer, step.log, self._turn.number + 1)
 
     def _pending(self) -> Decision:
         if self.decision is None:

@@ -2,11 +2,11 @@
 
 from array import array
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
-from pcgsl.engine.faults import GameError, fault
+from pcgsl.engine.faults import fault
 from pcgsl.engine.machine import Dealing, Machine, deal
-from pcgsl.errors import DataError
+from pcgsl.errors import DataError, Error
 from pcgsl.ir.nodes import Status
 from pcgsl.lab.statistics import Sums
 from pcgsl.runtime.protocol import MAX_KEYS, Column, record_row
@@ -38,8 +38,14 @@ class Totals:
 
 
 class GameFailedError(Exception):
-    def __init__(self, number: int, error: GameError) -> None:
+    def __init__(self, number: int, error: Error) -> None:
         self.number, self.error = number, error
+
+
+class Worker(Protocol):
+    def play(self, numbers: range) -> Totals | None: ...
+
+    def cancel(self) -> None: ...
 
 
 class Batch:

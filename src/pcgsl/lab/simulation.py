@@ -5,12 +5,14 @@ import time
 from collections.abc import Callable
 
 from pcgsl.engine.commands import replay_command
+from pcgsl.engine.faults import GameError
 from pcgsl.engine.game import Game, Stack
 from pcgsl.engine.machine import Limits, Machine
 from pcgsl.engine.seating import RANDOM, Seats, seat_agents
 from pcgsl.engine.session import Session
 from pcgsl.errors import UsageError
-from pcgsl.lab.batch import GameFailedError
+from pcgsl.lab.batch import Batch, GameFailedError, Worker
+from pcgsl.lab.hosted import HostedBatch
 from pcgsl.lab.results import Results, summarize
 from pcgsl.lab.threads import MAX_THREADS, Pool, available_cores
 from pcgsl.outline.parameters import whole_number
@@ -31,19 +33,21 @@ class Simulation:
         stack: Stack = None,
         limits: Limits | None = None,
     ) -> None:
-        self.game, self.dealing = game, game.dealing(seed, stack)
+        self.game = game = game.joined_by(seats)
+        self.dealing, limits = game.dealing(seed, stack), limits or Limits()
         agents = game.agents(seats, allows_people=False)
+        self._is_hosted = any(each.is_hosted for each in agents.values())
+        # A Python agent gains nothing from threads, and need not be safe among them.
+        self._has_bots = any(each.bot is not None for each in agents.values())
         strategies = tuple(sorted({each.name for each in agents.values() if each.is_strategy}))
-        build = Build(
-            Purpose.SIMULATE,
-            optimized=True,
-            stacked=bool(self.dealing.stack),
-            strategies=strategies,
-        )
-        compiled = game.compiled(build)
+        native = Build(Purpose.SIMULATE, True, bool(self.dealing.stack), strategies)
+        compiled = game.compiled(game.play_build if self._is_hosted else native)
+        if any(each.budget for each in agents.values()):
+            game.thinking_build()
         self.machine = Machine(
-            compiled, seat_agents(agents, game.seat_names(compiled), RANDOM), limits or Limits()
+            compiled, seat_agents(agents, game.seat_names(compiled), RANDOM), limits
         )
+        self._session = Session(self.machine, game.settings, self.dealing, self._has_bots)
         self.results: Results | None = None  # Of the latest run, even if Ctrl-C cut it short.
 
     def run(
@@ -60,13 +64,14 @@ class Simulation:
         threads = (
             available_cores() if threads is None else _count("threads", threads, 1, MAX_THREADS)
         )
-        pool = Pool(self.machine, self.dealing, range(first, first + games), threads)
+        pool = Pool(self._new_batch, range(first, first + games), 1 if self._has_bots else threads)
         started = time.perf_counter()
         try:
             pool.run(progress)
         except GameFailedError as failure:
-            failure.error.replay = self.replay_command(failure.number)
-            raise failure.error from None
+            if isinstance(failure.error, GameError):
+                failure.error.replay = self.replay_command(failure.number)
+            raise failure.error from failure.__cause__
         finally:
             self.results = summarize(
                 self.machine, pool.totals, self.dealing.seed, time.perf_counter() - started
@@ -74,9 +79,12 @@ class Simulation:
         return self.results
 
     def replay_command(self, number: int) -> str:
-        return replay_command(
-            Session(self.machine, self.game.settings, self.dealing, False), number
-        )
+        return replay_command(self._session, number)
+
+    def _new_batch(self) -> Worker:
+        if self._is_hosted:
+            return HostedBatch(self.game, self._session)
+        return Batch(self.machine, self.dealing)
 
 
 def _count(what: str, given: object, lowest: int, highest: int) -> int:

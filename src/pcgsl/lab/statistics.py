@@ -42,6 +42,24 @@ class Sums:
         each_game = [games, wins, games, wins, wins, games, float(wins == games), float(wins > 0)]
         return cls([*each_game, games, wins, wins, games, 0])
 
+    @classmethod
+    def of_game(cls, pairs: Sequence[tuple[float, float]]) -> "Sums":
+        """From one game's values and their weights."""
+        ratios = [value / weight if weight else 0.0 for value, weight in pairs]
+        shift = float(math.trunc(ratios[0]))
+        terms = [(value - shift * weight, weight) for value, weight in pairs]
+        products = [(v, w, v * v, v * w, w * w) for v, w in terms]
+        total, weight, *second_order = map(float, map(sum, zip(*products, strict=True)))
+        each_value = [
+            len(pairs),
+            total,
+            weight,
+            *second_order,
+            float(min(ratios)),
+            float(max(ratios)),
+        ]
+        return cls([*each_value, 1, total * total, total * weight, weight * weight, shift])
+
     def add(self, other: "Sums") -> None:
         mine, theirs = self.columns, other._shifted_to(self.columns[_SHIFT])
         for column in _ADDED:

@@ -4,8 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 
-from pcgsl.engine.machine import Dealing, Machine
-from pcgsl.lab.batch import Batch, GameFailedError, Totals
+from pcgsl.lab.batch import GameFailedError, Totals, Worker
 
 MAX_THREADS = 1024
 _MAX_CHUNK = 16_384
@@ -30,9 +29,9 @@ def chunks(numbers: range) -> Iterator[range]:
 
 
 class Pool:
-    def __init__(self, machine: Machine, dealing: Dealing, numbers: range, threads: int) -> None:
+    def __init__(self, new_batch: Callable[[], Worker], numbers: range, threads: int) -> None:
         self.totals = Totals()  # Of the first games, with no gap.
-        self._batches = [Batch(machine, dealing) for _ in range(min(threads, len(numbers)))]
+        self._batches = [new_batch() for _ in range(min(threads, len(numbers)))]
         self._chunks = enumerate(chunks(numbers))
         self._early: dict[int, Totals] = {}
         self._merged = 0
@@ -63,7 +62,7 @@ class Pool:
                 key=lambda each: each.number if isinstance(each, GameFailedError) else -1,
             )
 
-    def _work(self, batch: Batch) -> None:
+    def _work(self, batch: Worker) -> None:
         try:
             while (chunk := self._next()) and (totals := batch.play(chunk[1])):
                 self._merge(chunk[0], totals)

@@ -78,14 +78,38 @@ def read(game: str | os.PathLike[str]) -> Sources:
         if not os.path.isfile(reference + SUFFIX):  # noqa: PTH113
             raise UsageError(f"{unknown('game', reference, bundled)}, or give a file's path")
         path = Path(reference + SUFFIX)
-    name = os.path.normpath(path).replace(os.sep, "/")
-    return _gather(reference, Source(name, read_text(path, MAX_FILE_BYTES)), None)
+    return _gather(reference, Source(source_name(path), read_text(path, MAX_FILE_BYTES)), None)
+
+
+def source_name(path: str | Path) -> str:
+    return os.path.normpath(path).replace(os.sep, "/")
+
+
+def with_strategies(sources: Sources, file: str) -> Sources:
+    """Add a file of strategies. It may declare nothing else, so the rules stay as they are."""
+    if source_name(file) in sources.texts:
+        return sources
+    return _with_source(sources, Source(source_name(file), read_text(Path(file), MAX_FILE_BYTES)))
+
+
+def _with_source(sources: Sources, added: Source) -> Sources:
+    with deep_recursion():
+        module, diagnostics = parse(added)
+    message, hint = "a file of agents holds only `Strategy` blocks", "put helpers inside a strategy"
+    strays = (each for each in module.declarations if not isinstance(each, tree.Strategy))
+    diagnostics += [Diagnostic(each.span, message, hint) for each in strays]
+    return Sources(
+        sources.reference, [*sources.modules, module], [*sources.diagnostics, *diagnostics]
+    )
 
 
 def restore(reference: str, texts: Mapping[str, str]) -> Sources:
     """Rebuild a game from `Sources.texts`, reading no file."""
     name, text = next(iter(texts.items()))
-    return _gather(reference, Source(name, text), texts)
+    sources = _gather(reference, Source(name, text), texts)
+    for name in [each for each in texts if each not in sources.texts]:
+        sources = _with_source(sources, Source(name, texts[name]))
+    return sources
 
 
 def _gather(reference: str, main: Source, kept: Mapping[str, str] | None) -> Sources:
@@ -119,7 +143,7 @@ def _imported_source(declaration: tree.Import, kept: Mapping[str, str] | None) -
     path = Path(declaration.span.source.name).parent / declaration.target
     if path.suffix != SUFFIX or (kept is None and path.resolve().suffix != SUFFIX):
         raise DataError(f"only `{SUFFIX}` files can be imported")
-    name = os.path.normpath(path).replace(os.sep, "/")
+    name = source_name(path)
     return Source(name, _text(name, path, kept))
 
 
