@@ -290,7 +290,7 @@ def test_a_game_with_no_table_block(write):
         ("", "fan", "4-S"),
         ("", "fan", "?"),
     ]
-    assert screen.places[0].notes == ("chips 7",) and "Hint" not in labels(screen.tools)
+    assert screen.places[0].notes == ("chips 7",) and "Hint" in labels(screen.tools)
     screen = view.send(screen.places[0].piles[0].cards[0].intent)
     assert faces(screen.center[0][0]) == "5-S 4-S 3-S" and isinstance(screen.overlay, Results)
 

@@ -67,7 +67,7 @@ def check_bot(bot: object, name: str) -> None:
 
 
 def chooser_of(bot: Any, settings: Mapping[str, str]) -> Chooser:
-    """A class is made afresh for each seat of each game. An object or a function serves as it is."""
+    """A class is made afresh for each seat and game. An object or a function serves as it is."""
     player = (
         bot(**{key: _literal(text) for key, text in settings.items()})
         if isinstance(bot, type)

@@ -55,6 +55,10 @@ def strategy_file(spec: object) -> str | None:
     return in_file[1] if in_file and in_file[1].endswith(".pcgsl") else None
 
 
+def is_python(spec: str) -> bool:
+    return bool(_IN_FILE.fullmatch(spec.strip())) and not strategy_file(spec)
+
+
 def agent_named(spec: object, outline: Outline, allows_people: bool = True) -> Agent:
     """`[file:]name[:parameter=value,...]`. A value may hold commas of its own."""
     if not isinstance(spec, str):

@@ -137,7 +137,7 @@ class State:
     def search(
         self, simulations: int | None = None, seconds: float | None = None, seed: int = 0
     ) -> list[Valued]:
-        """Search the decision for its seat. The options that were tried come back, the best first."""
+        """Search the decision for its seat, and give the options tried, the best first."""
         decision, budget = self._pending(), Budget.of(simulations, seconds)
         if decision.reads:
             raise UsageError(f"`{decision.label}` is read without bounds, so it cannot be searched")

@@ -1,6 +1,6 @@
 """One game at the table: who plays it, and where it stands."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from pcgsl.engine.game import Game
@@ -23,7 +23,7 @@ class Arrangement:
 
 
 class Match:
-    """Its state keeps no history, which is in the saved file."""
+    """The history is in the saved file. The state keeps it only for agents that read it."""
 
     def __init__(self, arrangement: Arrangement, chance: tuple[int, ...] = ()) -> None:
         self.arrangement = arrangement
@@ -47,18 +47,23 @@ class Match:
         self.state.choose(option)
         self._count_answer()
 
-    def let_agent_choose(self) -> None:
-        self.state.auto()
-        self._count_answer()
+    @property
+    def awaits_hosted_agent(self) -> bool:
+        decision = self.state.decision
+        return decision is not None and self.players[decision.seat].agent.is_hosted
 
-    def repeat(self, answer: Answer) -> None:
-        """Give an answer that was once the `last_answer`."""
+    def agents_answer(self) -> Callable[[], Answer]:
+        """Another thread may work it out, while this state stays as it is."""
+        return self.state.clone()._agents_answer
+
+    def take(self, answer: Answer) -> None:
         self.state._take(answer)
         self._count_answer()
 
     def _count_answer(self) -> None:
         self.answers += 1
-        self.state._forget_past()
+        if not any(player.agent.is_hosted for player in self.players):
+            self.state._forget_past()
 
     def last_answer(self) -> Answer:
         """With all the chance outcomes that followed it. At first, those of the opening."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from pcgsl.engine.session import Answer
 from pcgsl.engine.state import State
 from pcgsl.errors import DataError
 from pcgsl.table.commentary import Commentary
@@ -74,8 +75,8 @@ class Progress:
     def choose(self, option: object) -> None:
         self._advance(lambda: self.match.choose(option))
 
-    def let_agent_choose(self) -> None:
-        self._advance(self.match.let_agent_choose)
+    def let_agent_choose(self, answer: Answer) -> None:
+        self._advance(lambda: self.match.take(answer))
 
     @property
     def has_saved_moves(self) -> bool:

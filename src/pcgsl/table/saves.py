@@ -13,7 +13,7 @@ from pcgsl.engine.decision import Decision
 from pcgsl.engine.faults import GameError
 from pcgsl.engine.game import Game
 from pcgsl.engine.machine import Limits
-from pcgsl.engine.seating import agent_named
+from pcgsl.engine.seating import SEARCH, Agent, agent_named, is_python
 from pcgsl.engine.session import Answer
 from pcgsl.errors import DataError, IllegalChoiceError
 from pcgsl.files import read_text, write_atomically
@@ -159,7 +159,7 @@ class Saved:
         number, before = match.answers, match.state.clone()
         move, line = self.moves[number], self.lines[number]
         try:
-            match.repeat(_answer(match.state.decision, move))
+            match.take(_answer(match.state.decision, move))
         except IllegalChoiceError as error:
             raise _damage(self.path, line, error) from None
         except GameError as error:
@@ -262,6 +262,11 @@ def _move(entry: dict[str, Any]) -> Move:
     )
 
 
+def _agent(spec: str, game: Game) -> Agent:
+    """A file that anyone may have written does not get to run Python code."""
+    return SEARCH if is_python(spec) else agent_named(spec, game.outline)
+
+
 def _arrangement(header: dict[str, Any]) -> Arrangement:
     texts = _items(header, "sources", list)
     if not texts or any(list(map(type, pair)) != [str, str] for pair in texts):
@@ -271,7 +276,7 @@ def _arrangement(header: dict[str, Any]) -> Arrangement:
     players = [
         Player(
             one_line(_value(each, "name", str)),
-            agent_named(_value(each, "agent", str), game.outline),
+            _agent(_value(each, "agent", str), game),
             _value(each, "is_person", bool),
         )
         for each in _items(header, "players", dict)

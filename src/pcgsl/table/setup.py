@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from pcgsl.engine.game import Game
 from pcgsl.engine.machine import Limits
-from pcgsl.engine.seating import HUMAN, RANDOM, agent_named, seat_number
+from pcgsl.engine.seating import GENERAL_AGENTS, HUMAN, SEARCH, agent_named, seat_number
 from pcgsl.errors import Error, UsageError
 from pcgsl.outline.constants import Constant, spell
 from pcgsl.outline.outline import PRESET_SETTING
@@ -50,8 +50,10 @@ class Setup:
     """
 
     def __init__(self, sources: Sources, wishes: Wishes) -> None:
-        self._sources, self._wishes = sources, wishes
-        self._look = Look(Game(sources, {}).outline)
+        usual = Game(sources, {})
+        self._look, self._own_strategies = Look(usual.outline), list(usual.strategies)
+        self._sources = sources = usual.joined_by(wishes.seats).outline.sources
+        self._wishes = wishes
         preset = self._look.constant("preset")
         settings = ({PRESET_SETTING: preset} if preset else {}) | dict(wishes.settings)
         self._wished_game = self._game = Game(sources, settings)
@@ -96,7 +98,7 @@ class Setup:
 
     def _usual_agent(self, role: str) -> str:
         named = self._look.constant(role) or self._look.constant("opponent")
-        return str(named or next(iter(self._game.strategies), RANDOM.name))
+        return str(named or next(iter(self._own_strategies), SEARCH.name))
 
     def _agent(self, seat: int) -> str:
         return self._edits.get(f"{seat}.agent", self._usual_agent("opponent"))
@@ -228,7 +230,7 @@ class Setup:
 
     def _seat_row(self, seat: int, name: str) -> tuple[Field, ...]:
         agent, helps = self._agent(seat), {_PERSON: "A person at this screen"}
-        helps |= self._game.strategies | {RANDOM.name: "Picks any option"}
+        helps |= self._game.strategies | GENERAL_AGENTS
         choices = tuple(dict.fromkeys([*helps, agent]))
         return (
             Field(f"{seat}.name", "Name", name, error=self._error(f"{seat}.name")),

@@ -1,23 +1,29 @@
 """Presents one match: through whose eyes it is seen, what it offers, and when it moves on."""
 
+from functools import partial
+
+from pcgsl.engine.bots import AgentError
 from pcgsl.engine.decision import Decision
 from pcgsl.engine.faults import GameError
+from pcgsl.engine.session import Answer
 from pcgsl.errors import DataError, Error, IllegalChoiceError
-from pcgsl.runtime.protocol import EVERYONE, ONLOOKER
+from pcgsl.runtime.protocol import EVERYONE, ONLOOKER, Answerer
 from pcgsl.table import overlays, pacing
 from pcgsl.table.asking import Asking
+from pcgsl.table.hints import Hint, can_hint, hint_for
 from pcgsl.table.intents import Command, Intent
 from pcgsl.table.model import read_table
 from pcgsl.table.pacing import PACES, Cue
+from pcgsl.table.pondering import Pondering
 from pcgsl.table.progress import Progress
 from pcgsl.table.scenery import Scenery, one_of
 from pcgsl.table.screens import Button, Layout, Notice, Results, TableScreen, Tone, View
 from pcgsl.table.wording import amount_of, sentence, worded
-from pcgsl.text import one_line
 
 _TOOL_KEYS = "?iuv<>q"
 # Unanimated, the computers take so many decisions before the view gets its turn.
 _DECISIONS_PER_WAKE = 25
+_POLL_SECONDS = 0.05
 _LAYOUTS: tuple[Layout, ...] = ("ring", "arc", "rows")
 
 
@@ -28,6 +34,8 @@ class Sitting:
         self._moment = self._match.moment()
         self._cue: Cue | None = None
         self._asking: Asking | None = None
+        self._thinking: Pondering[Answer] | None = None
+        self._hinting: Pondering[Hint] | None = None
         self._overlay: Notice | Results | None = None
         self._message: tuple[str, Tone] = ("", "plain")
         self._shows_all = self._is_skipping = self._has_paused = self._has_banners = False
@@ -39,13 +47,20 @@ class Sitting:
     # Moving on
 
     def wake(self) -> None:
-        if self._overlay or self._asking:
+        if self._overlay or (self._asking and not self._hinting):
             return
+        pondering = self._hinting or self._thinking
+        if pondering and not pondering.is_done:
+            self._view.wake_after(_POLL_SECONDS)
+            return
+        seconds = None
         try:
-            seconds = self._move_on()
-        except (GameError, DataError) as error:
+            if self._hinting:
+                self._take_hint()
+            else:
+                seconds = self._move_on()
+        except (GameError, DataError, AgentError) as error:
             self._stop(error)
-            seconds = None
         self.show()
         if seconds is not None:
             self._view.wake_after(seconds / PACES[self.pace])
@@ -57,8 +72,8 @@ class Sitting:
         if progress.upcoming and not is_hurried:
             return self._show_cue(progress.upcoming)
         for _ in range(_DECISIONS_PER_WAKE if is_hurried else 0):
-            if self._awaits_agent:
-                progress.let_agent_choose()
+            if not (self._awaits_agent and self._let_agent_choose()):
+                break
         progress.catch_up()
         self._moment = self._match.moment()
         self._is_skipping &= self._awaits_agent and bool(self._match.people)
@@ -67,11 +82,27 @@ class Sitting:
             return None
         if is_hurried:
             return 0
-        self._has_paused = not self._has_paused
-        if self._has_paused:
+        if not self._has_paused:
+            self._has_paused = True
+            self._start_thinking()
             return pacing.THINKING
-        progress.let_agent_choose()
+        if not self._let_agent_choose():
+            return 0
+        self._has_paused = False
         return self._move_on()
+
+    def _start_thinking(self) -> None:
+        if self._match.awaits_hosted_agent and not self._thinking:
+            self._thinking = Pondering(self._match.agents_answer())
+
+    def _let_agent_choose(self) -> bool:
+        """False if it is still thinking."""
+        self._start_thinking()
+        if self._thinking and not self._thinking.is_done:
+            return False
+        thinking, self._thinking = self._thinking, None
+        self.progress.let_agent_choose(thinking.result() if thinking else Answer(Answerer.AGENT))
+        return True
 
     def _show_cue(self, upcoming: Cue) -> float:
         if upcoming.clears_table and not self._has_paused:
@@ -138,10 +169,13 @@ class Sitting:
         except (GameError, DataError) as error:
             self._stop(error)
             moves_on = False
-        if moves_on and not self._asking:
-            self.wake()
-        else:
+        if not self._asking:
+            self._hinting = None
+        goes_on = bool(self._hinting) or (moves_on and not self._asking)
+        if not goes_on or self._hinting or self._thinking:
             self.show()
+        if goes_on:
+            self.wake()
 
     def _obey(self, intent: Intent) -> bool:
         """Whether the game should move on."""
@@ -168,9 +202,10 @@ class Sitting:
             case Command.SKIP:
                 self._is_skipping = not self._asking
             case Command.HINT if self._asking and self._can_hint:
-                self._hint(self._asking)
+                self._ask_for_hint(self._asking.decision)
             case Command.UNDO if self._can_undo:
                 progress.undo()
+                self._thinking = None
                 self._asking, self._overlay, self._has_shown_results = None, None, False
             case Command.STEP_FORWARD if progress.has_saved_moves:
                 progress.play_saved_move()
@@ -197,21 +232,28 @@ class Sitting:
 
     @property
     def _can_hint(self) -> bool:
-        decision = self._match.state.decision
-        agent = self._match.players[decision.seat].agent if decision else None
-        return bool(
-            decision and agent and self._match.game.outline.decides(agent.name, decision.label)
-        )
+        return self._asking is not None and can_hint(self._match, self._asking.decision)
 
-    def _hint(self, asking: Asking) -> None:
+    def _ask_for_hint(self, decision: Decision) -> None:
+        agent, state = self._match.players[decision.seat].agent, self._match.state.clone()
+        find = partial(hint_for, state, decision, agent.name, searches=bool(agent.budget))
+        if agent.budget:
+            self._hinting, self._message = self._hinting or Pondering(find), ("Thinking…", "plain")
+        else:
+            self._show_hint(find())
+
+    def _take_hint(self) -> None:
+        hinting, self._hinting = self._hinting, None
         try:
-            option = self._match.state.suggest()
-        except GameError as error:
-            raise IllegalChoiceError(f"there is no hint: {error.diagnostic.message}") from None
-        asking.take_hint(option)
-        agent = self._match.players[asking.decision.seat].agent.name
-        advice = worded(option, asking.decision.deck)
-        self._message = one_line(f"Hint from {agent}: {advice}"), "good"
+            if hinting:
+                self._show_hint(hinting.result())
+        except IllegalChoiceError as error:
+            self._message = sentence(error), "bad"
+
+    def _show_hint(self, hint: Hint) -> None:
+        if self._asking:
+            self._asking.take_hint(hint.option)
+            self._message, self._overlay = (hint.message, "good"), hint.values
 
     # Showing
 
@@ -282,7 +324,7 @@ class Sitting:
             (progress.has_saved_moves, Button("Next", Command.STEP_FORWARD, "right")),
             (is_replay, Button("Play on", Command.RESUME, "p")),
             (True, Button("Rules", Command.RULES, "?")),
-            (bool(self._asking) and self._can_hint, Button("Hint", Command.HINT, "i")),
+            (self._can_hint, Button("Hint", Command.HINT, "i")),
             (is_moving, Button("Skip", Command.SKIP, "space")),
             (self._can_undo, Button("Undo", Command.UNDO, "u")),
             (True, Button("Face up", Command.FACE_UP, "v", self._shows_all)),
