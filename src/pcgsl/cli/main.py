@@ -61,6 +61,11 @@ def run_command(arguments: Sequence[str]) -> int:
             return PIPE_CLOSED
         complain(error.strerror or error)
         return FAULT
+    except Exception as error:
+        if os.environ.get("PCGSL_DEBUG"):
+            raise
+        complain(f"a fault in PCGSL itself: {error!r}\n  hint: PCGSL_DEBUG=1 shows where")
+        return FAULT
     return 0
 
 

@@ -1,20 +1,9 @@
-"""Writes one function as LLVM's text.
-
-A value is a list of machine words, so tuples cost nothing. A function that can stop returns a flag
-before its result. One that can suspend saves its live registers above the arena on the way out,
-and restores them on the way back in, outermost frame first.
-"""
-
-import struct
-from collections import Counter
-from collections.abc import Sequence
-from functools import cache
+"""Writes one function as LLVM's text. One that can stop returns a flag before its result."""
 
 from pcgsl.ir import nodes as ir
 from pcgsl.ir import types
-from pcgsl.ir.calls import suspends
-from pcgsl.ir.liveness import Liveness
-from pcgsl.native.layout import Layout, stride
+from pcgsl.native.frames import FrameWriter
+from pcgsl.native.shared import Shared, kinds_of, struct_of
 
 _ATTRIBUTES = {
     "inline": "alwaysinline",
@@ -25,86 +14,12 @@ _ATTRIBUTES = {
 _LIKELY = ", !prof !1"
 
 
-@cache
-def kinds_of(type_: types.Type) -> tuple[str, ...]:
-    names = {"bool": "i1", "double": "double"}
-    return tuple(names.get(word.name, "i64") for word in types.words_of(type_))
-
-
-def literal(kind: str, value: int | float | None) -> str:
-    if kind == "double":
-        return "0x" + struct.pack(">d", value or 0).hex()
-    return str(int(value or 0))
-
-
-def _struct(kinds: Sequence[str]) -> str:
-    return kinds[0] if len(kinds) == 1 else "{" + ", ".join(kinds) + "}" if kinds else "void"
-
-
-class Shared:
-    """What the functions of one module agree on."""
-
-    def __init__(self, module: ir.Module, layout: Layout) -> None:
-        self.module, self.layout = module, layout
-        self.fields = {field.name: field for field in module.fields}
-        self.numbers = {
-            each: number for number, each in enumerate([*module.functions, *module.fields])
-        }
-        self.sites: dict[ir.Site | None, int] = {}
-        self.alias_tags: dict[int, int] = {}
-
-    def name(self, function: ir.Function) -> str:
-        readable = "".join(each for each in function.name if each.isascii() and each.isalnum())
-        return f"@f{self.numbers[function]}.{readable}"
-
-    def table_name(self, field: ir.Field) -> str:
-        return f"@t{self.numbers[field]}"
-
-    def result_kinds(self, function: ir.Function) -> tuple[str, ...]:
-        result = () if function.result == types.NULL else kinds_of(function.result)
-        return ("i1",) * function.can_stop + result
-
-    def result_type(self, function: ir.Function) -> str:
-        return _struct(self.result_kinds(function))
-
-    def site(self, site: ir.Site | None) -> int:
-        return self.sites.setdefault(site, len(self.sites))
-
-    def alias_tag(self, field: ir.Field, of_pointer: bool = False) -> str:
-        """No two fields overlap, but for a string's bytes and the items of a list freed before."""
-        field = self.fields["item"] if field.name == "byte" else field
-        key = 2 * self.numbers[field] + of_pointer
-        return f", !tbaa !{self.alias_tags.setdefault(key, 3 + 2 * len(self.alias_tags))}"
-
-
-class FunctionWriter:
+class FunctionWriter(FrameWriter):
     def __init__(self, shared: Shared, function: ir.Function) -> None:
-        self.shared, self.function = shared, function
-        self.lines: list[str] = []
-        self.cold: list[str] = []
+        super().__init__(shared, function)
+        self.function = function
+        self.cold: list[str] = []  # The ways out, which go after the rest.
         self.labels = {block: f"b{number}" for number, block in enumerate(function.blocks)}
-        self.temporaries = 0
-        self.frames = self._live_at_suspensions()
-        self.resumptions: list[str] = []
-        assignments = Counter(each.result for each in function if each.result)
-        saved = (register for frame in self.frames.values() for register in frame)
-        in_memory = [*(each for each, count in assignments.items() if count > 1), *saved]
-        self.slots = {
-            each: [self._new() for _ in kinds_of(each.type)] for each in dict.fromkeys(in_memory)
-        }
-        self.words: dict[ir.Value, list[str]] = {}
-
-    def _live_at_suspensions(self) -> dict[ir.Instruction, list[ir.Register]]:
-        """What a suspending call gives back counts too, since two paths assign it."""
-        if not self.function.can_suspend:
-            return {}
-        liveness = Liveness(self.function, lambda register: True)
-        return {
-            instruction: list(live)
-            for block in self.function.blocks
-            for instruction, live in liveness.backwards(block)
-            if suspends(instruction)
-        }
 
     def write(self) -> str:
         function, shared = self.function, self.shared
@@ -136,114 +51,6 @@ class FunctionWriter:
         head = f"define internal fastcc {shared.result_type(function)} {shared.name(function)}"
         body = "\n".join([*self.lines, *self.cold])
         return f"{head}({', '.join(parameters)}) nounwind {attributes} {{\n{body}\n}}"
-
-    # Words
-
-    def _new(self) -> str:
-        self.temporaries += 1
-        return f"%v{self.temporaries}"
-
-    def _let(self, instruction: str) -> str:
-        name = self._new()
-        self.lines.append(f"{name} = {instruction}")
-        return name
-
-    def _use(self, value: ir.Value) -> list[str]:
-        kinds = kinds_of(value.type)
-        if isinstance(value, ir.Const):
-            return [literal(kind, value.value) for kind in kinds]
-        if isinstance(value, ir.Register) and value in self.slots:
-            return [
-                self._let(f"load {k}, ptr {slot}")
-                for k, slot in zip(kinds, self.slots[value], strict=True)
-            ]
-        return self.words[value]
-
-    def _define(self, register: ir.Register, words: list[str]) -> None:
-        self.words[register] = words
-        if register in self.slots:
-            for typed, slot in zip(
-                self._typed(register.type, words), self.slots[register], strict=True
-            ):
-                self.lines.append(f"store {typed}, ptr {slot}")
-
-    def _typed(self, type_: types.Type, words: Sequence[str]) -> list[str]:
-        return [f"{kind} {word}" for kind, word in zip(kinds_of(type_), words, strict=True)]
-
-    # Memory
-
-    def _at(self, offset: int | str, base: str = "%ws") -> str:
-        return (
-            base
-            if offset == 0
-            else self._let(f"getelementptr inbounds i8, ptr {base}, i64 {offset}")
-        )
-
-    def _get(self, name: str) -> str:
-        return self._load(ir.Address(self.shared.fields[name]), types.INT)[0]
-
-    def _set(self, name: str, word: str) -> None:
-        self._store(ir.Address(self.shared.fields[name]), types.INT, [word])
-
-    def _base(self, field: ir.Field) -> str:
-        if field.region is ir.Region.TABLE:
-            return self.shared.table_name(field)
-        pointer = self._at(self.shared.layout.offsets[field.name])
-        if field.region is ir.Region.HOST:
-            return self._let(
-                f"load ptr, ptr {pointer}{self.shared.alias_tag(field, of_pointer=True)}"
-            )
-        return pointer
-
-    def _pointer(self, address: ir.Address, type_: types.Type) -> str:
-        field, position, item = address
-        if field.region is ir.Region.ARENA:
-            base = self._at(field.offset, self._at(self._use(position)[0]))
-            position, size = item, field.width * len(kinds_of(type_))
-        else:
-            base, size = self._base(field), stride(field)
-        if isinstance(position, ir.Const):
-            return self._at(size * int(position.value or 0), base)
-        return self._let(
-            f"getelementptr inbounds [{size} x i8], ptr {base}, i64 {self._use(position)[0]}"
-        )
-
-    def _load(self, address: ir.Address, type_: types.Type) -> list[str]:
-        field = address.field
-        tag = "" if field.region is ir.Region.TABLE else self.shared.alias_tag(field)
-        return self._load_words(
-            self._pointer(address, type_), type_, field.width, tag, field.volatile
-        )
-
-    def _load_words(
-        self, pointer: str, type_: types.Type, width: int, tag: str, volatile: bool = False
-    ) -> list[str]:
-        words = []
-        for position, kind in enumerate(kinds_of(type_)):
-            stored = "double" if kind == "double" else f"i{8 * width}"
-            word = self._let(
-                f"load {'volatile ' * volatile}{stored}, ptr {self._at(8 * position, pointer)}{tag}"
-            )
-            cast = "trunc" if kind == "i1" else "sext"
-            words.append(word if stored == kind else self._let(f"{cast} {stored} {word} to {kind}"))
-        return words
-
-    def _store(self, address: ir.Address, type_: types.Type, words: list[str]) -> None:
-        field = address.field
-        self._store_words(
-            self._pointer(address, type_), type_, words, field.width, self.shared.alias_tag(field)
-        )
-
-    def _store_words(
-        self, pointer: str, type_: types.Type, words: list[str], width: int, tag: str
-    ) -> None:
-        for position, (kind, word) in enumerate(zip(kinds_of(type_), words, strict=True)):
-            stored = "double" if kind == "double" else f"i{8 * width}"
-            if stored != kind:
-                word = self._let(f"{'zext' if kind == 'i1' else 'trunc'} {kind} {word} to {stored}")
-            self.lines.append(f"store {stored} {word}, ptr {self._at(8 * position, pointer)}{tag}")
-
-    # Instructions
 
     def _instruction(self, each: ir.Instruction) -> None:
         match each:
@@ -297,7 +104,7 @@ class FunctionWriter:
 
     def _return(self, words: list[str]) -> None:
         kinds = self.shared.result_kinds(self.function)
-        type_, result = _struct(kinds), words[0] if len(words) == 1 else "poison" if words else ""
+        type_, result = struct_of(kinds), words[0] if len(words) == 1 else "poison" if words else ""
         for position, (kind, word) in enumerate(
             zip(kinds, words, strict=True) if len(words) > 1 else ()
         ):
@@ -369,45 +176,3 @@ class FunctionWriter:
             self.lines.append(
                 f"br i1 {went_on}, label %{label}.on, label %{label}.stopped{_LIKELY}"
             )
-
-    # Suspending
-
-    def _suspend(self, suspend: ir.Suspend) -> None:
-        label = self._new()[1:]
-        self._set("status", str(int(ir.Status.WAITING)))
-        self._set("framesTop", self._get("arenaTop"))
-        self._save_and_restore(suspend, label)
-        self._set("resuming", "0")
-
-    def _save_and_restore(self, point: ir.Instruction, label: str) -> None:
-        """Push the frame and stop. What follows runs on resuming, with the frame popped."""
-        registers = [each for each in self.frames[point] if each is not point.result]
-        type_ = types.Tuple((*(each.type for each in registers), types.INT))
-        size, start = 8 * len(kinds_of(type_)), self._get("framesTop")
-        end = self._let(f"add i64 {start}, {size}")
-        fits = self._let(f"icmp sle i64 {end}, {self._get('capacity')}")
-        self.lines += [f"br i1 {fits}, label %{label}.push, label %{label}.full", f"{label}.full:"]
-        self._set("status", str(int(ir.Status.NEEDS_MEMORY)))
-        self.lines += ["br label %stop", f"{label}.push:"]
-        words = [word for each in registers for word in self._use(each)]
-        self._store_words(self._at(start), type_, [*words, str(len(self.resumptions))], 8, "")
-        self._set("framesTop", end)
-        self.lines += ["br label %stop", f"{label}.resume:"]
-
-        self.resumptions.append(f"{label}.resume")
-        start = self._let(f"sub i64 {self._get('framesTop')}, {size}")
-        self._set("framesTop", start)
-        words = self._load_words(self._at(start), type_, 8, "")
-        for each in registers:
-            count = len(kinds_of(each.type))
-            self._define(each, words[:count])
-            words = words[count:]
-
-    def _write_resume(self) -> None:
-        """A frame ends in the number of the place where it stopped."""
-        self.lines.append("resume:")
-        [point] = self._load_words(self._at(-8, self._at(self._get("framesTop"))), types.INT, 8, "")
-        cases = " ".join(
-            f"i64 {number}, label %{label}" for number, label in enumerate(self.resumptions)
-        )
-        self.lines.append(f"switch i64 {point}, label %stop [{cases}]")

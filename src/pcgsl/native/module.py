@@ -2,8 +2,9 @@
 
 from pcgsl.ir import nodes as ir
 from pcgsl.ir.types import DOUBLE
-from pcgsl.native.function import FunctionWriter, Shared, literal
+from pcgsl.native.function import FunctionWriter
 from pcgsl.native.layout import Layout, lay_out
+from pcgsl.native.shared import Shared, literal
 from pcgsl.runtime.protocol import TRACE_LENGTH
 
 # Both run only on the way out of a game, and are kept out of line so that checks stay small.

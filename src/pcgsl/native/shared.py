@@ -1,0 +1,59 @@
+"""What the functions of one LLVM module agree on: names, signatures, sites and alias tags."""
+
+import struct
+from collections.abc import Sequence
+from functools import cache
+
+from pcgsl.ir import nodes as ir
+from pcgsl.ir import types
+from pcgsl.native.layout import Layout
+
+
+@cache
+def kinds_of(type_: types.Type) -> tuple[str, ...]:
+    names = {"bool": "i1", "double": "double"}
+    return tuple(names.get(word.name, "i64") for word in types.words_of(type_))
+
+
+def literal(kind: str, value: int | float | None) -> str:
+    if kind == "double":
+        return "0x" + struct.pack(">d", value or 0).hex()
+    return str(int(value or 0))
+
+
+def struct_of(kinds: Sequence[str]) -> str:
+    return kinds[0] if len(kinds) == 1 else "{" + ", ".join(kinds) + "}" if kinds else "void"
+
+
+class Shared:
+    def __init__(self, module: ir.Module, layout: Layout) -> None:
+        self.module, self.layout = module, layout
+        self.fields = {field.name: field for field in module.fields}
+        self.numbers = {
+            each: number for number, each in enumerate([*module.functions, *module.fields])
+        }
+        self.sites: dict[ir.Site | None, int] = {}
+        self.alias_tags: dict[int, int] = {}
+
+    def name(self, function: ir.Function) -> str:
+        readable = "".join(each for each in function.name if each.isascii() and each.isalnum())
+        return f"@f{self.numbers[function]}.{readable}"
+
+    def table_name(self, field: ir.Field) -> str:
+        return f"@t{self.numbers[field]}"
+
+    def result_kinds(self, function: ir.Function) -> tuple[str, ...]:
+        result = () if function.result == types.NULL else kinds_of(function.result)
+        return ("i1",) * function.can_stop + result
+
+    def result_type(self, function: ir.Function) -> str:
+        return struct_of(self.result_kinds(function))
+
+    def site(self, site: ir.Site | None) -> int:
+        return self.sites.setdefault(site, len(self.sites))
+
+    def alias_tag(self, field: ir.Field, of_pointer: bool = False) -> str:
+        """No two fields overlap, but for a string's bytes and the items of a list freed before."""
+        field = self.fields["item"] if field.name == "byte" else field
+        key = 2 * self.numbers[field] + of_pointer
+        return f", !tbaa !{self.alias_tags.setdefault(key, 3 + 2 * len(self.alias_tags))}"
