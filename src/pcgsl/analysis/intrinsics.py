@@ -12,7 +12,7 @@ from pcgsl.ir import nodes as ir
 from pcgsl.ir import types
 from pcgsl.ir.builder import NOTHING, integer
 from pcgsl.ir.primitives import PRIMITIVES
-from pcgsl.runtime import protocol
+from pcgsl.runtime import protocol, thinking
 from pcgsl.runtime.learning import CONSTANTS as LEARNING_CONSTANTS
 from pcgsl.syntax import tree
 
@@ -21,6 +21,7 @@ _CONSTANTS: dict[str, int] = {
     **{each.name: int(each) for enum in (*_ENUMS, protocol.Column, protocol.Row) for each in enum},
     **{name: getattr(protocol, name) for name in ("HEADER", "MAX_DEPTH", "MAX_KEYS", "EVERYONE")},
     **LEARNING_CONSTANTS,
+    **thinking.CONSTANTS,
     "PRESENT": types.PRESENT,
     "GOLDEN": protocol.signed(protocol.GOLDEN),
     "FIRST_MIXER": protocol.signed(protocol.MIXERS[0]),
@@ -28,6 +29,9 @@ _CONSTANTS: dict[str, int] = {
 }
 _FACTS: dict[str, Callable[[Program], int]] = {
     "CARDS": lambda program: program.card_count,
+    "CARD_IDS": lambda program: (
+        1 + max((card.id for card in program.outline.cards.by_serial), default=0)
+    ),
     "HOST_ENTITY": lambda program: program.entity_count,
     "FIXED_ROWS": lambda program: protocol.record_row(program.entity_count, len(program.records)),
     "INTERACTIVE": lambda program: program.build.interactive,

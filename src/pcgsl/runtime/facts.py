@@ -24,5 +24,6 @@ class Facts(NamedTuple):
     questions: list[Question]
     records: list[str]
     private_members: list[str]
+    draws_numbers: bool  # The rules call `random`.
     warnings: list[Diagnostic]
     encodable: Encodable | None = None  # In a build for learning.
