@@ -20,6 +20,8 @@ _MAX_STEPS = 3000
 # Between two of these, Ctrl-C and the clock are heeded.
 _SLICE = 100
 _MAX_TREE = 1 << 20
+# A timed search gets a tree for this many simulations.
+_PER_SECOND, _AT_LEAST = 200_000, 1000
 
 
 class NoSampleError(Error):
@@ -72,9 +74,7 @@ class Imagination:
         workspace, past = self._workspace, _Past(session, turn, seat)
         simulations, seconds = budget
         deadline = time.perf_counter() + (seconds or float("inf"))
-        tree_size = min(
-            1 << (4 * simulations).bit_length(), _MAX_TREE if seconds is None else _MAX_TREE // 16
-        )
+        tree_size = _tree_size(budget)
         is_ready = False
         while not is_ready or (
             workspace["simulations"] < simulations and time.perf_counter() < deadline
@@ -121,6 +121,14 @@ class Imagination:
         if status is not Status.RUNNING and not workspace.grow(status):
             raise fault(workspace, self._machine.wire, status)
         return status is Status.RUNNING
+
+
+def _tree_size(budget: Budget) -> int:
+    """A simulation adds at most two entries, and half the table stays free."""
+    simulations, seconds = budget
+    if seconds is not None:
+        simulations = min(simulations, _AT_LEAST + int(_PER_SECOND * seconds))
+    return min(1 << (4 * simulations).bit_length(), _MAX_TREE)
 
 
 class _Past:
