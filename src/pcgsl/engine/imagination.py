@@ -48,7 +48,7 @@ class Imagination:
         self._workspace["imageStart"] = machine.compiled.layout.state_start
 
     def resample(self, session: Session, turn: Turn, seat: int, seed: int) -> list[Answer]:
-        """The answers, with their chance outcomes, of a game that the seat cannot tell from this."""
+        """The answers, with their chance outcomes, of a game that looks the same to the seat."""
         past = _Past(session, turn, seat)
         while not (
             self._imagine(past, seed, PATIENCE) and self._call("resample", steps=self._steps())
