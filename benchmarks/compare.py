@@ -15,6 +15,8 @@ import time
 from collections.abc import Callable
 from functools import partial
 
+from thinking import clone, search
+
 import pcgsl
 
 ROUNDS = 5
@@ -149,7 +151,7 @@ def vector() -> None:
         print(f"PCGSL, {games:,} games: {rate:,.0f} steps/s; ratio {rate / theirs:.0f}")
 
 
-SECTIONS = {each.__name__: each for each in (hearts, threads, memory, start, vector)}
+SECTIONS = {each.__name__: each for each in (hearts, threads, memory, start, search, clone, vector)}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or SECTIONS:

@@ -19,7 +19,11 @@ _STEPS, _STEPS_PER_UNKNOWN_CARD = 400, 40
 _MAX_STEPS = 3000
 # Between two of these, Ctrl-C and the clock are heeded.
 _SLICE = 100
+# Earlier deals are imagined anew as well, unless they took so many decisions.
+_WORTH_SETTLING = 50
 _MAX_TREE = 1 << 20
+# A timed search gets a tree for this many simulations.
+_PER_SECOND, _AT_LEAST = 200_000, 1000
 
 
 class NoSampleError(Error):
@@ -46,7 +50,7 @@ class Imagination:
         self._workspace["imageStart"] = machine.compiled.layout.state_start
 
     def resample(self, session: Session, turn: Turn, seat: int, seed: int) -> list[Answer]:
-        """The answers, with their chance outcomes, of a game that the seat cannot tell from this."""
+        """The answers, with their chance outcomes, of a game that looks the same to the seat."""
         past = _Past(session, turn, seat)
         while not (
             self._imagine(past, seed, PATIENCE) and self._call("resample", steps=self._steps())
@@ -72,9 +76,7 @@ class Imagination:
         workspace, past = self._workspace, _Past(session, turn, seat)
         simulations, seconds = budget
         deadline = time.perf_counter() + (seconds or float("inf"))
-        tree_size = min(
-            1 << (4 * simulations).bit_length(), _MAX_TREE if seconds is None else _MAX_TREE // 16
-        )
+        tree_size = _tree_size(budget)
         is_ready = False
         while not is_ready or (
             workspace["simulations"] < simulations and time.perf_counter() < deadline
@@ -123,6 +125,14 @@ class Imagination:
         return status is Status.RUNNING
 
 
+def _tree_size(budget: Budget) -> int:
+    """A simulation adds at most two entries, and half the table stays free."""
+    simulations, seconds = budget
+    if seconds is not None:
+        simulations = min(simulations, _AT_LEAST + int(_PER_SECOND * seconds))
+    return min(1 << (4 * simulations).bit_length(), _MAX_TREE)
+
+
 class _Past:
     """The true game, from which the native code takes only the seat's clues."""
 
@@ -132,7 +142,8 @@ class _Past:
         self.answers = [session.settled(each) for each in turns]
         self.given = [word for answer in self.answers[1:] for word in session.encoded(answer)]
         self.chance = [outcome for answer in self.answers for outcome in answer.chance]
-        self.settled = _last_turn_before_new_deal(session, turns)
+        settled = _last_turn_before_new_deal(session, turns)
+        self.settled = settled if settled >= _WORTH_SETTLING else -1
 
 
 def _last_turn_before_new_deal(session: Session, turns: list[Turn]) -> int:
