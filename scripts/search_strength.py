@@ -15,7 +15,7 @@ import pcgsl
 from pcgsl.games import GAMES, names_in
 
 # Left alone, a game of Blackjack lasts until the money is gone, however well it is played.
-SETTINGS: dict[str, dict[str, int]] = {"blackjack": {"rounds": 1}}
+SETTINGS: dict[str, dict[str, int]] = {"gofish": {"players": 4}, "blackjack": {"rounds": 1}}
 Z_95 = 1.96
 
 

@@ -13,7 +13,7 @@ DEALS = {
     "bridge": 80,
     "crazyeights": 40,
     "ginrummy": 30,
-    "gofish": 10,
+    "gofish": 14,
     "hearts": 60,
     "holdem": 1500,
     "kuhn": 400,
@@ -91,10 +91,7 @@ def test_hidden_cards_do_not_change_a_search(samples):
             assert all(each.option in state.decision.options for each in found)
 
 
-def test_search_beats_random_play(name, game, request):
-    if name == "gofish":
-        reason = "a small search's edge at Go Fish is too slight to show in so few deals"
-        request.applymarker(pytest.mark.xfail(reason=reason, raises=AssertionError))
+def test_search_beats_random_play(name, game):
     if name not in DEALS:
         assert not has_choices(game)
         return
