@@ -183,15 +183,19 @@ def test_games_that_outgrow_the_workspace_count_once(load):
 
 def test_json_shape(results):
     data = json.loads(json.dumps(results.to_json(), allow_nan=False))
-    stat = {"n", "mean", "sd", "se", "min", "max"}
+    stat = {"n", "mean", "sd", "se", "min", "max", "interval"}
+    spread = stat | {"quantiles", "histogram"}
     counts = {"games": GAMES, "unfinished": 0, "seed": SEED}
-    assert set(data) == {*counts, "seconds", "decisions", "options", "seats", "records"}
+    stats = {"decisions", "options", "rounds", "forced", "ties", "no_winner"}
+    named = {"longest", "shortest", "unfinished_games"}
+    assert set(data) == {*counts, *stats, *named, "seconds", "stopped_by", "seats", "records"}
     assert counts.items() <= data.items()
-    assert set(data["decisions"]) == set(data["options"]) == set(data["records"]["won"]) == stat
-    assert set(data["records"]["lucky"]) == stat | {"by"}
+    assert set(data["decisions"]) == set(data["options"]) == set(data["records"]["won"]) == spread
+    assert set(data["records"]["lucky"]) == spread | {"by"}
     seat = data["seats"][1]
     assert (seat["name"], seat["agent"]) == ("player1", "timid")
-    assert set(seat["wins"]) == set(seat["payoff"]) == set(seat["records"]["bet"]) == stat
+    assert set(seat["wins"]) == stat
+    assert set(seat["payoff"]) == set(seat["records"]["bet"]) == spread
 
 
 @pytest.mark.parametrize(

@@ -187,6 +187,7 @@ def _facts(program: Program, seats: list[int], warnings: list[Diagnostic]) -> Fa
         tables.words,
         questions,
         program.records,
+        program.seat_records,
         private,
         program.draws_numbers,
         warnings,

@@ -16,8 +16,11 @@ from pcgsl.runtime import protocol, thinking
 from pcgsl.syntax import tree
 
 _ENUMS = (ir.Status, protocol.Tag, protocol.Event, protocol.Answerer, protocol.Facing)
+_STATISTICS = (protocol.Column, protocol.Row, protocol.Bin, protocol.OptionSum)
+_STATISTICS_SIZES = ("SMALL", "FEW_OPTIONS", "DROPPED_BITS", "ROUND_BITS", "NAMED_GAMES")
 _CONSTANTS: dict[str, int] = {
-    **{each.name: int(each) for enum in (*_ENUMS, protocol.Column, protocol.Row) for each in enum},
+    **{each.name: int(each) for enum in (*_ENUMS, *_STATISTICS) for each in enum},
+    **{name: getattr(protocol, name) for name in _STATISTICS_SIZES},
     **{name: getattr(protocol, name) for name in ("HEADER", "MAX_DEPTH", "MAX_KEYS", "EVERYONE")},
     **thinking.CONSTANTS,
     "PRESENT": types.PRESENT,

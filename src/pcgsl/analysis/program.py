@@ -10,6 +10,7 @@ from pcgsl.ir import nodes as ir
 from pcgsl.ir import types
 from pcgsl.outline.entities import Kind, every_kind
 from pcgsl.outline.outline import Outline, only
+from pcgsl.outline.rules import rule_statements
 from pcgsl.runtime.fields import fields
 from pcgsl.runtime.protocol import Build, Purpose
 from pcgsl.syntax import tree
@@ -42,6 +43,10 @@ class Program:
             field.name: field
             for field in fields(self.card_count, self.entity_count, self.any_entity)
         }
+        rules_to_mark = rule_statements(outline) if build.covering else []
+        self.marks = {each.statement: number for number, each in enumerate(rules_to_mark)}
+        if build.covering:
+            self.fields["ran"] = ir.Field("ran", ir.Region.CONTEXT, length=len(self.marks))
         self.tables = Tables(outline, self.any_entity)
         self.stored: dict[str, Stored] = {}
         self.member_slots: dict[str, Slot] = {}
@@ -75,6 +80,7 @@ class Program:
             node: tree.Name(node.target.span, node.label) for node in self.questions
         }
         self.records = list(dict.fromkeys(each.name.name for each in only(nodes, tree.Record)))
+        self.seat_records = [each.name.name for each in only(nodes, tree.Record) if each.seat]
         setters: list[tree.Ask | tree.Assign] = [
             *self.questions,
             *(each for each in only(nodes, tree.Assign) if not each.operator),

@@ -39,6 +39,9 @@ class Workspace:
     def items(self, field: str, count: int) -> list[int]:
         return self._words[self._index[field] :][:count].tolist()
 
+    def clear(self, field: str, count: int) -> None:
+        ctypes.memset(self._address + 8 * self._index[field], 0, 8 * count)
+
     def bytes_at(self, offset: int, count: int) -> bytes:
         return ctypes.string_at(self._address + offset, count)
 

@@ -1,40 +1,37 @@
 """Plays runs of consecutive games on one thread, and reads their sums."""
 
+import itertools
 from array import array
-from dataclasses import dataclass, field
-from typing import Any, Protocol
+from collections.abc import Iterator
+from typing import Any, NamedTuple, Protocol
 
 from pcgsl.engine.faults import fault
 from pcgsl.engine.machine import Dealing, Machine, deal
 from pcgsl.errors import DataError, Error
 from pcgsl.ir.nodes import Status
+from pcgsl.lab.sheet import Sheet
 from pcgsl.lab.statistics import Sums
-from pcgsl.runtime.protocol import MAX_KEYS, Column, record_row
+from pcgsl.lab.totals import Extreme, RowName, Totals
+from pcgsl.runtime.protocol import (
+    DROPPED_BITS,
+    FEW_OPTIONS,
+    MAX_KEYS,
+    NAMED_GAMES,
+    SMALL,
+    Bin,
+    Column,
+    OptionSum,
+    Row,
+    record_row,
+)
 
-# A fixed row's number, and then a tag and a value for each key below it.
-RowName = tuple[Any, ...]
+_FIRST_BINS, _MAX_BINS = 1 << 9, 1 << 24
+_NO_SMALL_COUNTS = bytes(8 * 2 * SMALL)
 
 
-@dataclass
-class Totals:
-    games: int = 0
-    unfinished: int = 0
-    first_unfinished: int | None = None
-    rows: dict[RowName, Sums] = field(default_factory=dict)
-
-    def add(self, later: "Totals") -> None:
-        self.games += later.games
-        self.unfinished += later.unfinished
-        if self.first_unfinished is None:
-            self.first_unfinished = later.first_unfinished
-        for name, sums in later.rows.items():
-            if name in self.rows:
-                self.rows[name].add(sums)
-            else:
-                self.rows[name] = sums
-        # The runtime counts only the keys of the games at hand.
-        if len(self.rows) > MAX_KEYS and sum(len(name) > 1 for name in self.rows) > MAX_KEYS:
-            raise DataError(f"the records have more than {MAX_KEYS:,} different keys")
+class Played(NamedTuple):
+    totals: Totals
+    lines: "array[float] | None"  # Of the sheet, if there is one.
 
 
 class GameFailedError(Exception):
@@ -43,26 +40,28 @@ class GameFailedError(Exception):
 
 
 class Worker(Protocol):
-    def play(self, numbers: range) -> Totals | None: ...
+    def play(self, numbers: range) -> Played | None: ...
 
     def cancel(self) -> None: ...
 
 
 class Batch:
-    def __init__(self, machine: Machine, dealing: Dealing) -> None:
-        self.machine, self.workspace = machine, machine.new_workspace()
+    def __init__(self, machine: Machine, dealing: Dealing, sheet: Sheet | None = None) -> None:
+        self.machine, self.workspace, self._sheet = machine, machine.new_workspace(), sheet
         workspace, layout = self.workspace, machine.compiled.layout
         self._fixed_rows = record_row(len(machine.outline.entities), len(machine.facts.records))
-        self._rows = array("d", [0]) * ((self._fixed_rows + MAX_KEYS) * Column.COLUMNS)
-        self._keys, self._key_index = (array("q", [0]) * (2 * MAX_KEYS) for _ in range(2))
         image = machine.image[layout.image_start - layout.state_start :]
         workspace.load(machine.image)
         workspace.bind("image", array("B", image))
-        workspace.bind("rows", self._rows)
-        workspace.bind("keys", self._keys)
-        workspace.bind("keyIndex", self._key_index)
-        workspace.bind("touched", array("q", [0]) * (self._fixed_rows + MAX_KEYS))
         workspace["imageStart"], workspace["imageSize"] = layout.image_start, len(image)
+        self._rows = self._lend("rows", (self._fixed_rows + MAX_KEYS) * Column.COLUMNS, "d")
+        self._keys = self._lend("keys", 2 * MAX_KEYS)
+        self._lend("keyIndex", 2 * MAX_KEYS)
+        self._lend("touched", self._fixed_rows + MAX_KEYS)
+        workspace["binRoom"] = _FIRST_BINS
+        if sheet:
+            workspace.bind_words("sheetCells", sheet.cells())
+            workspace["sheetWidth"] = sheet.width
         deal(workspace, dealing)
         self._is_cancelled = False
 
@@ -71,36 +70,96 @@ class Batch:
         self._is_cancelled = True
         self.workspace["passLimit"] = self.workspace["decisionLimit"] = 0
 
-    def play(self, numbers: range) -> Totals | None:
+    def play(self, numbers: range) -> Played | None:
         workspace = self.workspace
-        workspace["gameNumber"], workspace["lastGame"] = numbers[0], numbers[-1]
-        workspace["unfinished"] = 0
-        while (status := workspace.call("simulate")) is not Status.RUNNING:
+        while True:
+            lines = self._start(numbers)
+            status = workspace.call("simulate")
+            if status is Status.RUNNING:
+                return Played(self._totals(len(numbers)), lines)
             if self._is_cancelled:
                 return None
-            if not workspace.grow(status):
-                raise GameFailedError(
-                    workspace["gameNumber"], fault(workspace, self.machine.wire, status)
-                )
-        unfinished = workspace["unfinished"]
-        return Totals(
-            len(numbers),
-            unfinished,
-            workspace["firstUnfinished"] if unfinished else None,
-            self._drain(),
-        )
+            if status is Status.NEEDS_LOG:  # A simulation logs nothing but its bins.
+                if workspace["binRoom"] >= _MAX_BINS:
+                    raise DataError(f"the records have more than {_MAX_BINS:,} different values")
+                workspace["binRoom"] *= 4
+            elif not workspace.grow(status):
+                error = fault(workspace, self.machine.wire, status)
+                raise GameFailedError(workspace["gameNumber"], error)
 
-    def _drain(self) -> dict[RowName, Sums]:
+    def _lend(self, field: str, length: int, kind: str = "q") -> "array[Any]":
+        buffer = array(kind, [0]) * length
+        self.workspace.bind(field, buffer)
+        return buffer
+
+    def _start(self, numbers: range) -> "array[float] | None":
+        """Forget the earlier games, and any that stopped half-way."""
+        workspace = self.workspace
+        used = (self._fixed_rows + workspace["keyCount"]) * Column.COLUMNS
+        self._rows[:used] = array("d", [0]) * used
+        if workspace["keyCount"]:
+            self._lend("keyIndex", 2 * MAX_KEYS)
+        self._small_counts = self._lend("smallCounts", self._fixed_rows * 2 * SMALL)
+        self._option_counts = self._lend("optionCounts", FEW_OPTIONS)
+        self._option_sums = self._lend("optionSums", len(OptionSum), "d")
+        self._bins = self._lend("bins", workspace["binRoom"] * Bin.BIN_WORDS)
+        self._lend("binIndex", 2 * workspace["binRoom"])
+        workspace.clear("optionsNow", FEW_OPTIONS)
+        for field in ("unfinished", "keyCount", "touchedCount", "binCount", "optionsSeen"):
+            workspace[field] = 0
+        workspace["longest"], workspace["shortest"], workspace["sheetAt"] = -1, 2**63 - 1, 0
+        workspace["gameNumber"], workspace["lastGame"] = numbers[0], numbers[-1]
+        return self._lend("sheet", len(numbers) * self._sheet.width, "d") if self._sheet else None
+
+    def _totals(self, games: int) -> Totals:
+        workspace = self.workspace
+        unfinished = workspace["unfinished"]
+        named = workspace.items("unfinishedGames", min(unfinished, NAMED_GAMES))
+        totals = Totals(games, unfinished, named)
+        if totals.finished:
+            totals.longest = Extreme(workspace["longest"], workspace["longestGame"])
+            totals.shortest = Extreme(workspace["shortest"], workspace["shortestGame"])
+        totals.rows = self._summed_rows()
+        totals.add(Totals(rows=dict(self._counted_rows())))
+        if self._option_sums[OptionSum.ASKING_GAMES]:
+            self._finish_options(totals.rows)
+        return totals
+
+    def _summed_rows(self) -> dict[RowName, Sums]:
         names: list[RowName] = [(row,) for row in range(self._fixed_rows)]
         for entry in range(self.workspace["keyCount"]):
             parent, tag = divmod(self._keys[2 * entry], 16)
             names.append((*names[parent], tag, self._keys[2 * entry + 1]))
-        rows, width = {}, Column.COLUMNS
-        for row, name in enumerate(names):
-            if self._rows[row * width + Column.GAMES]:
-                rows[name] = Sums(self._rows[row * width + Column.TOTALS : (row + 1) * width])
-        self._rows[: len(names) * width] = array("d", [0]) * (len(names) * width)
-        if self.workspace["keyCount"]:
-            self._key_index[:] = array("q", [0]) * len(self._key_index)
-            self.workspace["keyCount"] = 0
+        width, games, totals = int(Column.COLUMNS), int(Column.GAMES), int(Column.TOTALS)
+        rows = {
+            name: Sums(self._rows[row * width + totals : (row + 1) * width])
+            for row, name in enumerate(names)
+            if self._rows[row * width + games]
+        }
+        bins, step = self._bins[: self.workspace["binCount"] * Bin.BIN_WORDS], Bin.BIN_WORDS
+        for identity, count in zip(bins[::step], bins[Bin.BIN_COUNT :: step], strict=True):
+            if count:
+                row, number = divmod(identity, 1 << 64 - DROPPED_BITS)
+                rows[names[row]].bins[number] = count
         return rows
+
+    def _counted_rows(self) -> Iterator[tuple[RowName, Sums]]:
+        for row in range(self._fixed_rows):
+            counts = self._small_counts[2 * SMALL * row : 2 * SMALL * (row + 1)]
+            if counts.tobytes() != _NO_SMALL_COUNTS:
+                yield (row,), Sums.of_counts(_nonzero(counts, -SMALL))
+        if any(self._option_counts):
+            yield (Row.OPTIONS,), Sums.of_counts(_nonzero(self._option_counts, 0))
+
+    def _finish_options(self, rows: dict[RowName, Sums]) -> None:
+        """Their counts say nothing of which came in one game. The runtime sums that apart."""
+        games, asked, squares, products, forced_squares, forced_products = self._option_sums
+        options, forced = rows[Row.OPTIONS,], self._option_counts[1]
+        shares = Sums.of_shares(forced, int(options.columns[Column.COUNT]))
+        rows[Row.OPTIONS,] = options.grouped(games, squares, products, asked)
+        rows[Row.FORCED,] = shares.grouped(games, forced_squares, forced_products, asked)
+
+
+def _nonzero(counts: "array[int]", first: int) -> dict[int, int]:
+    values = itertools.compress(range(first, first + len(counts)), counts)
+    return {value: counts[value - first] for value in values}

@@ -1,25 +1,33 @@
-"""Simulates a game many times, as native code on every core."""
+"""Simulates a game many times, as native code on every core or on a cluster."""
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 from pcgsl.engine.commands import replay_command
 from pcgsl.engine.faults import GameError
 from pcgsl.engine.game import Game, Stack
-from pcgsl.engine.machine import Limits, Machine
-from pcgsl.engine.seating import RANDOM, Seats, seat_agents
-from pcgsl.engine.session import Session
+from pcgsl.engine.machine import Limits
+from pcgsl.engine.seating import Seats
 from pcgsl.errors import UsageError
-from pcgsl.lab.batch import Batch, GameFailedError, Worker
-from pcgsl.lab.hosted import HostedBatch
+from pcgsl.lab.batch import GameFailedError, Played
+from pcgsl.lab.checkpoint import Checkpoint, identity, stored_seed
+from pcgsl.lab.export import csv_sink, fanned_out, joined
+from pcgsl.lab.goals import MAX_GAMES, Goal, Judge, checked_count
+from pcgsl.lab.interrupts import held_interrupts
 from pcgsl.lab.results import Results, summarize
-from pcgsl.lab.threads import MAX_THREADS, Pool, available_cores
-from pcgsl.outline.parameters import whole_number
-from pcgsl.runtime.protocol import Build, Purpose
+from pcgsl.lab.setup import Setup
+from pcgsl.lab.sheet import Rows, Sheet
+from pcgsl.lab.threads import MAX_THREADS, POLL_SECONDS, Pool, available_cores, chunks
+from pcgsl.lab.totals import Totals
 from pcgsl.syntax import modules
 
-_MAX_GAMES = 10**15
+FilePath = str | os.PathLike[str]
+_USUAL_GAMES = 10_000
 
 
 class Simulation:
@@ -34,69 +42,98 @@ class Simulation:
         limits: Limits | None = None,
     ) -> None:
         self.game = game = game.joined_by(seats)
-        self.dealing, limits = game.dealing(seed, stack), limits or Limits()
+        self.dealing = game.dealing(seed, stack)
         agents = game.agents(seats, allows_people=False)
-        self._is_hosted = any(each.is_hosted for each in agents.values())
-        # A Python agent gains nothing from threads, and need not be safe among them.
-        self._has_bots = any(each.bot is not None for each in agents.values())
-        strategies = tuple(sorted({each.name for each in agents.values() if each.is_strategy}))
-        native = Build(Purpose.SIMULATE, True, bool(self.dealing.stack), strategies)
-        compiled = game.compiled(game.play_build if self._is_hosted else native)
-        if any(each.budget for each in agents.values()):
-            game.thinking_build()
-        self.machine = Machine(
-            compiled, seat_agents(agents, game.seat_names(compiled), RANDOM), limits
-        )
-        self._session = Session(self.machine, game.settings, self.dealing, self._has_bots)
+        self._setup = Setup(game, agents, self.dealing, limits or Limits())
+        self.machine = self._setup.session.machine
         self.results: Results | None = None  # Of the latest run, even if Ctrl-C cut it short.
+        self.seconds_left: float | None = None  # An estimate, for `progress` to read.
 
     def run(
         self,
-        games: int,
+        games: int | None,
         first: int = 0,
         threads: int | None = None,
         progress: Callable[[int], None] | None = None,
+        *,
+        seconds: float | str | None = None,
+        precision: float | str | None = None,
+        measure: str | None = None,
+        sink: Callable[[Rows], object] | None = None,
+        checkpoint: FilePath | None = None,
+        cluster: Any = None,
     ) -> Results:
-        games, first = (
-            _count("games", games, 1, _MAX_GAMES),
-            _count("the first game", first, 0, _MAX_GAMES),
-        )
-        threads = (
-            available_cores() if threads is None else _count("threads", threads, 1, MAX_THREADS)
-        )
-        pool = Pool(self._new_batch, range(first, first + games), 1 if self._has_bots else threads)
-        started = time.perf_counter()
-        try:
-            pool.run(progress)
-        except GameFailedError as failure:
-            if isinstance(failure.error, GameError):
-                failure.error.replay = self.replay_command(failure.number)
-            raise failure.error from failure.__cause__
-        finally:
-            self.results = summarize(
-                self.machine, pool.totals, self.dealing.seed, time.perf_counter() - started
-            )
+        """The keywords are those of `simulate`."""
+        self.results = None
+        judge = Judge(Goal.of(self.machine, games, seconds, precision, measure), self.machine)
+        first = checked_count("the first game", first, 0, MAX_GAMES)
+        if threads is not None:
+            threads = checked_count("threads", threads, 1, MAX_THREADS)
+        store, totals, spent = None, Totals(), 0.0
+        if checkpoint is not None:
+            if sink:
+                raise UsageError("a checkpoint keeps no rows, so it cannot go with a row per game")
+            store = Checkpoint(Path(checkpoint), identity(self._setup.session, judge.goal, first))
+            totals, spent = store.open()
+        work = chunks(range(first, first + (judge.goal.games or MAX_GAMES)), totals.games)
+        sheet, verdict = Sheet(self.machine), judge.verdict(totals, spent)
+        threads_or_cores = min(threads or available_cores(), judge.goal.games or MAX_THREADS)
+
+        with (
+            self._playing(work, threads, threads_or_cores, cluster, bool(sink)) as outcomes,
+            held_interrupts() as interrupted,
+        ):
+            origin, reported = time.perf_counter() - spent, 0.0
+            try:
+                while not verdict and not interrupted.is_set():
+                    if played := next(outcomes):
+                        if sink and played.lines:
+                            sink(sheet.columns(first + totals.games, played.lines))
+                        totals.add(played.totals)
+                    spent = time.perf_counter() - origin
+                    verdict = judge.verdict(totals, spent)
+                    if store and played:
+                        store.save_if_due(totals, spent)
+                    if progress and (verdict or spent - reported >= POLL_SECONDS):
+                        self.seconds_left, reported = judge.seconds_left(totals.games, spent), spent
+                        progress(totals.games)
+                if store:
+                    store.save(totals, spent)
+            except GameFailedError as failure:
+                if isinstance(failure.error, GameError):
+                    failure.error.replay = self.replay_command(failure.number)
+                raise failure.error from failure.__cause__
+            finally:
+                outcomes.close()
+                seed, reason = self.dealing.seed, verdict or "interrupt"
+                self.results = summarize(
+                    self.machine, totals, seed, spent, reason, self.replay_command
+                )
+        if interrupted.is_set():
+            raise KeyboardInterrupt
         return self.results
 
     def replay_command(self, number: int) -> str:
-        return replay_command(self._session, number)
+        return replay_command(self._setup.session, number)
 
-    def _new_batch(self) -> Worker:
-        if self._is_hosted:
-            return HostedBatch(self.game, self._session)
-        return Batch(self.machine, self.dealing)
+    @contextmanager
+    def _playing(
+        self, work: Iterator[range], threads: int | None, cores: int, cluster: Any, has_sheet: bool
+    ) -> Iterator[Generator[Played | None, None, None]]:
+        if cluster is None:
+            # A Python agent gains nothing from threads, and need not be safe among them.
+            count = 1 if self._setup.has_bots else cores
+            yield Pool([self._setup.new_batch(has_sheet) for _ in range(count)], work).played()
+            return
+        from pcgsl.lab.cluster import Dispatcher, connected
 
-
-def _count(what: str, given: object, lowest: int, highest: int) -> int:
-    number = whole_number(str(given))
-    if number is None or not lowest <= number <= highest:
-        raise UsageError(f"{what} must be a whole number from {lowest} to {highest:,}, not {given}")
-    return number
+        with connected(cluster, threads) as client:
+            yield Dispatcher(client, self._setup, has_sheet).played(work)
 
 
 def simulate(
-    game: Game | str | os.PathLike[str],
-    games: int = 10_000,
+    game: Game | FilePath,
+    games: int | None = None,
     *,
     seats: Seats | None = None,
     seed: int | None = None,
@@ -105,13 +142,45 @@ def simulate(
     max_passes: int = Limits().passes,
     max_steps: int = Limits().steps,
     progress: Callable[[int], None] | None = None,
+    seconds: float | str | None = None,
+    precision: float | str | None = None,
+    measure: str | None = None,
+    rows: bool = False,
+    csv: FilePath | None = None,
+    sink: Callable[[Rows], object] | None = None,
+    checkpoint: FilePath | None = None,
+    cluster: Any = None,
 ) -> Results:
     """Play many games. Seats that `seats` does not name play at random.
 
-    The results depend on the seed alone, and not on the threads. `progress` is called now and
-    then with the number of games played.
+    It stops after `games`, after `seconds`, or once the 95% intervals of `measure` reach no
+    further than `precision` from their means; with none of those, after 10,000 games.
+
+    A row for each game is kept in `Results.rows` with `rows`, written to the file `csv`, or passed
+    in chunks to `sink`. `cluster` is a Dask scheduler's address, a Dask client or "local".
+
+    The results depend on the seed alone, and not on the threads, the cluster or a `checkpoint`.
+    `progress` is called now and then with the number of games played.
     """
     if not isinstance(game, Game):
         game = Game(modules.read(game), {})
+    if games is None and seconds is None and precision is None:
+        games = _USUAL_GAMES
+    if seed is None and checkpoint is not None:
+        seed = stored_seed(Path(checkpoint))
     simulation = Simulation(game, seats, seed, stack, Limits(max_passes, max_steps))
-    return simulation.run(games, threads=threads, progress=progress)
+    kept: list[Rows] = []
+    with ExitStack() as files:
+        writer = None if csv is None else files.enter_context(csv_sink(Path(csv)))
+        results = simulation.run(
+            games,
+            threads=threads,
+            progress=progress,
+            seconds=seconds,
+            precision=precision,
+            measure=measure,
+            sink=fanned_out(sink, writer, kept.append if rows else None),
+            checkpoint=checkpoint,
+            cluster=cluster,
+        )
+    return replace(results, rows=joined(kept)) if rows else results

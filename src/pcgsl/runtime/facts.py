@@ -22,6 +22,7 @@ class Facts(NamedTuple):
     words: list[str]
     questions: list[Question]
     records: list[str]
+    seat_records: list[str]  # Those that are recorded `for` an entity.
     private_members: list[str]
     draws_numbers: bool  # The rules call `random`.
     warnings: list[Diagnostic]

@@ -7,7 +7,7 @@ the arena. Handles are offsets into the workspace, so the state holds no pointer
 from pcgsl.ir import types
 from pcgsl.ir.nodes import Field, Region
 from pcgsl.runtime import thinking
-from pcgsl.runtime.protocol import HEADER, TRACE_LENGTH
+from pcgsl.runtime.protocol import FEW_OPTIONS, HEADER, NAMED_GAMES, TRACE_LENGTH
 
 _CONTEXT = (
     "status",
@@ -33,7 +33,15 @@ _CONTEXT = (
     "gameNumber",  # The next game of a simulation.
     "lastGame",
     "unfinished",
-    "firstUnfinished",
+    "longest",
+    "longestGame",
+    "shortest",
+    "shortestGame",
+    "binCount",
+    "binRoom",
+    "sheetAt",
+    "sheetWidth",
+    "optionsSeen",  # A bit for each number of options that this game has offered.
     "imageStart",  # Each simulated game starts from a copy of the state as it was set up.
     "imageSize",
     "arenaStart",
@@ -67,6 +75,7 @@ _STATE = (
 )
 
 _HOST = ("log", "input", "script", "wordStart", "names", "touched", "keys", "keyIndex")
+_COUNTS = ("smallCounts", "optionCounts", "bins", "binIndex", "sheetCells")
 _ARENA = ("refs", "length", "room", "shape")
 _SIZE_CLASSES = 32
 
@@ -85,7 +94,10 @@ def fields(cards: int, entities: int, any_entity: types.Type) -> list[Field]:
         Field("stack", Region.HOST, types.CARD),
         Field("wordBytes", Region.HOST, width=1),
         Field("image", Region.HOST, width=1),
-        Field("rows", Region.HOST, types.DOUBLE),
+        *(Field(name, Region.HOST, types.DOUBLE) for name in ("rows", "optionSums", "sheet")),
+        *(Field(name, Region.HOST) for name in _COUNTS),
+        Field("optionsNow", Region.CONTEXT, length=FEW_OPTIONS),
+        Field("unfinishedGames", Region.CONTEXT, length=NAMED_GAMES),
         # Each pile has room for every card, bottom first.
         Field("slots", Region.SPARE, types.CARD, length=entities * cards, width=2),
         *(Field(name, state) for name in _STATE),

@@ -13,6 +13,14 @@ MAX_DEPTH = 100_000
 TRACE_LENGTH = 32
 # Rows of statistics for keyed records. Twice as many slots index them.
 MAX_KEYS = 4096
+# Whole numbers nearer to zero than this, and fewer options than this, are only counted.
+SMALL = 128
+FEW_OPTIONS = 64
+# A histogram's bin drops so many of a double's bits. Whole numbers up to 1,024 stay exact.
+DROPPED_BITS = 43
+# A game's span is its decisions, and below them so many bits of its rounds, which break ties.
+ROUND_BITS = 20
+NAMED_GAMES = 10  # So many unfinished games are remembered by number.
 GOLDEN = 0x9E3779B97F4A7C15
 MIXERS = (0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
 
@@ -32,6 +40,7 @@ class Build(NamedTuple):
     stacked: bool = True
     strategies: tuple[str, ...] = ()
     has_pdep: bool = False
+    covering: bool = False  # Each statement of the rules marks in `@ran` that it ran.
 
     @property
     def thinks(self) -> bool:
@@ -112,10 +121,33 @@ class Column(IntEnum):
     COLUMNS = 21
 
 
+class Bin(IntEnum):
+    """The words of a histogram's bin, after the one that holds its row and its value."""
+
+    BIN_COUNT = 1
+    BIN_GAME = 2  # The last game that added to it,
+    BIN_BEFORE = 3  # and the count to go back to if that game does not finish.
+    BIN_WORDS = 4
+
+
+class OptionSum(IntEnum):
+    """Sums over the games that had options, of products of each game's own totals."""
+
+    ASKING_GAMES = 0
+    ASKED_SQUARES = 1
+    OPTION_SQUARES = 2
+    OPTION_PRODUCTS = 3
+    FORCED_SQUARES = 4
+    FORCED_PRODUCTS = 5
+
+
 class Row(IntEnum):
     DECISIONS = 0
     OPTIONS = 1
-    ENTITIES = 2  # Wins and payoff for each entity and the host; then the records.
+    ROUNDS = 2
+    WINNERS = 3
+    FORCED = 4
+    ENTITIES = 5  # Wins and payoff for each entity and the host; then the records.
 
 
 def record_row(entities: int, record: int) -> int:
