@@ -87,6 +87,8 @@ class Body(Builder):
         if self.is_runtime and not self.block.is_reached:
             return
         self.span = node.span
+        if node in self.program.marks and not self.mode.watches:
+            self.store(self.address("ran", integer(self.program.marks[node])), integer(1))
         with self.guard():
             _TRANSLATORS[type(node)](self, node)
 
