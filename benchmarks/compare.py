@@ -14,6 +14,8 @@ import tempfile
 import time
 from collections.abc import Callable
 
+import laboratory
+
 import pcgsl
 
 ROUNDS = 5
@@ -116,7 +118,7 @@ def start() -> None:
     print(f"a whole deal by `run`: {min(cold):.2f} s cold, {min(cached):.2f} s cached")
 
 
-SECTIONS = {each.__name__: each for each in (hearts, threads, memory, start)}
+SECTIONS = {each.__name__: each for each in (hearts, threads, memory, start, *laboratory.SECTIONS)}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or SECTIONS:

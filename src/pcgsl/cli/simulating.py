@@ -3,7 +3,9 @@
 import json
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
@@ -19,6 +21,23 @@ if TYPE_CHECKING:
 _USUAL_GAMES = "100_000"
 
 
+@Parameter(name="*")
+@dataclass(kw_only=True)
+class Running:
+    time: Annotated[str | None, Parameter(help="Stop after so long: 30s, 5m, 2h.")] = None
+    precision: Annotated[
+        str | None, Parameter(help="Stop when the 95% intervals are within ± this: 0.01, 0.1%.")
+    ] = None
+    measure: Annotated[
+        str | None, Parameter(help="For --precision: payoff (the usual), wins, a record...")
+    ] = None
+    csv: Annotated[Path | None, Parameter(help="Write a row for each game to this file.")] = None
+    checkpoint: Annotated[
+        Path | None, Parameter(help="Keep the progress in this file, and resume from it.")
+    ] = None
+    cluster: Annotated[str | None, Parameter(help="A Dask scheduler's address, or local.")] = None
+
+
 def simulate(
     game: GameName,
     /,
@@ -26,36 +45,58 @@ def simulate(
     games: Annotated[str | None, Parameter(name=("--games", "-n"), help="How many (1e5).")] = None,
     threads: Annotated[str | None, Parameter(help="How many (one for each core).")] = None,
     as_json: AsJson = False,
+    running: Running | None = None,
     options: Dealing | None = None,
 ) -> None:
     """Play many games as native code. Seats without --seat play at random."""
+    from pcgsl.lab.checkpoint import stored_seed
+    from pcgsl.lab.export import csv_sink
     from pcgsl.lab.simulation import Simulation
 
-    options = options or Dealing()
-    total, first = count("-n", games or _USUAL_GAMES), options.first_game
+    options, running = options or Dealing(), running or Running()
+    has_other_goal = running.time is not None or running.precision is not None
+    total = None if games is None and has_other_goal else count("-n", games or _USUAL_GAMES)
+    first = options.first_game
     if options.game_number is not None:
-        if games and first >= total:
+        if games and total is not None and first >= total:
             raise UsageError(f"games count from 0, so there is no game {first} among {total}")
         total = 1
     workers = None if threads is None else count("--threads", threads)
-    seed = options.chosen_seed()
+    resumed = stored_seed(running.checkpoint) if running.checkpoint and not options.seed else None
+    seed = options.chosen_seed() if resumed is None else resumed
     simulation = Simulation(options.load(game), options.seats, seed, options.stack, options.limits)
     for warning in simulation.machine.facts.warnings:
         remark(warning)
     options.report_seed(seed)
     try:
-        with _progress_bar(simulation.game.name, total) as progress:
-            simulation.run(total, first, workers, progress)
+        with (
+            csv_sink(running.csv) if running.csv else nullcontext() as sink,
+            _progress_bar(simulation, total) as progress,
+        ):
+            simulation.run(
+                total,
+                first,
+                workers,
+                progress,
+                seconds=running.time,
+                precision=running.precision,
+                measure=running.measure,
+                sink=sink,
+                checkpoint=running.checkpoint,
+                cluster=running.cluster,
+            )
     except KeyboardInterrupt:
         if simulation.results and simulation.results.games:
             remark(f"interrupted after {plural(simulation.results.games, 'game')}")
-            _report(simulation, as_json)
+            _report(simulation, running, as_json)
         raise
-    _report(simulation, as_json)
+    _report(simulation, running, as_json)
 
 
 @contextmanager
-def _progress_bar(name: str, total: int) -> Iterator[Callable[[int], None] | None]:
+def _progress_bar(
+    simulation: "Simulation", total: int | None
+) -> Iterator[Callable[[int], None] | None]:
     if not sys.stderr.isatty():
         yield None
         return
@@ -65,17 +106,29 @@ def _progress_bar(name: str, total: int) -> Iterator[Callable[[int], None] | Non
     columns = (
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
-        progress.TextColumn("{task.completed:,.0f} of {task.total:,.0f} games"),
-        progress.TimeRemainingColumn(),
+        progress.TextColumn("{task.fields[status]}"),
     )
     with progress.Progress(
         *columns, console=Console(stderr=True), transient=True, auto_refresh=False
     ) as bar:
-        task = bar.add_task(printable(name), total=total)
-        yield lambda done: bar.update(task, completed=done, refresh=True)
+        task = bar.add_task(printable(simulation.game.name), total=None, status="starting")
+
+        def show(done: int) -> None:
+            status = plural(done, "game") if total is None else f"{done:,} of {total:,} games"
+            share, left = simulation.outlook
+            if left is not None:
+                status += f", {_clock(left)} left"
+            bar.update(task, total=1, completed=share, status=status, refresh=True)
+
+        yield show
 
 
-def _report(simulation: "Simulation", as_json: bool) -> None:
+def _clock(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes // 60:,}:{minutes % 60:02}:{rest:02}"
+
+
+def _report(simulation: "Simulation", running: Running, as_json: bool) -> None:
     results = simulation.results
     assert results is not None
     if as_json:
@@ -83,7 +136,9 @@ def _report(simulation: "Simulation", as_json: bool) -> None:
     else:
         from pcgsl.cli.report import print_results
 
-        print_results(simulation.game.name, results)
+        print_results(results)
+    if running.precision is not None and results.stopped_by in ("games", "time"):
+        remark(f"pcgsl: warning: it stopped before reaching a precision of {running.precision}")
     if results.first_unfinished is not None:
         left_out = plural(results.unfinished, "game")
         remark(f"pcgsl: warning: the figures leave out {left_out} that reached a limit")

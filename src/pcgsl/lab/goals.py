@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from pcgsl.engine.machine import Machine
 from pcgsl.errors import UsageError
@@ -85,6 +86,11 @@ class Goal:
         )
 
 
+class Outlook(NamedTuple):
+    share_done: float = 0.0
+    seconds_left: float | None = None
+
+
 class Judge:
     """It looks after each chunk, so a count or a precision ends at the same game on any machine."""
 
@@ -101,12 +107,12 @@ class Judge:
             return "games"
         return "time" if goal.seconds and seconds >= goal.seconds and totals.games else None
 
-    def seconds_left(self, games: int, seconds: float) -> float | None:
+    def outlook(self, games: int, seconds: float) -> Outlook:
         goal = self.goal
         wanted = min(goal.games or math.inf, self._needed)
         by_games = (wanted - games) * seconds / games if games else math.inf
-        left = min(by_games, (goal.seconds or math.inf) - seconds)
-        return max(left, 0) if math.isfinite(left) else None
+        left = max(0, min(by_games, (goal.seconds or math.inf) - seconds))
+        return Outlook(seconds / (seconds + left or 1), left) if left < math.inf else Outlook()
 
     def _is_precise(self, totals: Totals) -> bool:
         assert self.goal.precision

@@ -63,7 +63,7 @@ class Results:
     rows: Rows = field(default_factory=dict, repr=False, compare=False)  # If they were kept.
 
     def _repr_html_(self) -> str:
-        from pcgsl.lab.tables import as_html
+        from pcgsl.lab.display import as_html
 
         return as_html(self)
 

@@ -17,7 +17,7 @@ from pcgsl.errors import UsageError
 from pcgsl.lab.batch import GameFailedError, Played
 from pcgsl.lab.checkpoint import Checkpoint, identity, stored_seed
 from pcgsl.lab.export import csv_sink, fanned_out, joined
-from pcgsl.lab.goals import MAX_GAMES, Goal, Judge, checked_count
+from pcgsl.lab.goals import MAX_GAMES, Goal, Judge, Outlook, checked_count
 from pcgsl.lab.interrupts import held_interrupts
 from pcgsl.lab.results import Results, summarize
 from pcgsl.lab.setup import Setup
@@ -47,7 +47,7 @@ class Simulation:
         self._setup = Setup(game, agents, self.dealing, limits or Limits())
         self.machine = self._setup.session.machine
         self.results: Results | None = None  # Of the latest run, even if Ctrl-C cut it short.
-        self.seconds_left: float | None = None  # An estimate, for `progress` to read.
+        self.outlook = Outlook()  # For `progress` to read.
 
     def run(
         self,
@@ -77,10 +77,9 @@ class Simulation:
             totals, spent = store.open()
         work = chunks(range(first, first + (judge.goal.games or MAX_GAMES)), totals.games)
         sheet, verdict = Sheet(self.machine), judge.verdict(totals, spent)
-        threads_or_cores = min(threads or available_cores(), judge.goal.games or MAX_THREADS)
 
         with (
-            self._playing(work, threads, threads_or_cores, cluster, bool(sink)) as outcomes,
+            self._playing(work, threads, cluster, bool(sink)) as outcomes,
             held_interrupts() as interrupted,
         ):
             origin, reported = time.perf_counter() - spent, 0.0
@@ -95,7 +94,7 @@ class Simulation:
                     if store and played:
                         store.save_if_due(totals, spent)
                     if progress and (verdict or spent - reported >= POLL_SECONDS):
-                        self.seconds_left, reported = judge.seconds_left(totals.games, spent), spent
+                        self.outlook, reported = judge.outlook(totals.games, spent), spent
                         progress(totals.games)
                 if store:
                     store.save(totals, spent)
@@ -118,11 +117,11 @@ class Simulation:
 
     @contextmanager
     def _playing(
-        self, work: Iterator[range], threads: int | None, cores: int, cluster: Any, has_sheet: bool
+        self, work: Iterator[range], threads: int | None, cluster: Any, has_sheet: bool
     ) -> Iterator[Generator[Played | None, None, None]]:
         if cluster is None:
             # A Python agent gains nothing from threads, and need not be safe among them.
-            count = 1 if self._setup.has_bots else cores
+            count = 1 if self._setup.has_bots else threads or available_cores()
             yield Pool([self._setup.new_batch(has_sheet) for _ in range(count)], work).played()
             return
         from pcgsl.lab.cluster import Dispatcher, connected

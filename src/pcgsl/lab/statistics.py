@@ -32,8 +32,10 @@ class Stat:
 
     @property
     def margin(self) -> float | None:
-        """Half the width of the interval."""
-        return (self.interval[1] - self.interval[0]) / 2 if self.interval else None
+        """How far the interval reaches from the mean, on its longer side."""
+        if self.interval is None or self.mean is None:
+            return None
+        return max(self.interval[1] - self.mean, self.mean - self.interval[0])
 
     def to_json(self) -> dict[str, Any]:
         figures = {name: getattr(self, name) for name in ("n", "mean", "sd", "se", "min", "max")}

@@ -1,0 +1,80 @@
+"""What the lab's statistics, its cluster and a long run cost. `compare.py` runs these sections."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from unittest import mock
+
+import pcgsl
+from pcgsl import runtime
+from pcgsl.lab.simulation import Simulation
+from pcgsl.syntax import tree
+from pcgsl.syntax.parser import parse
+from pcgsl.syntax.source import Origin, Source
+
+# In place of the runtime's own, these leave the games alone to be played.
+NO_STATISTICS = """
+keepGame() {}
+inline tally(row, number, per) {}
+inline tallyOptions(count) {}
+inline tallyByKey(row, key, value, weight) {}
+inline keyRow(row, tag, key) { return 0 }
+"""
+GAMES = {"kuhn": 400_000, "leduc": 200_000, "hearts": 30_000, "holdem": 30_000}
+
+
+def without_statistics(name: str) -> Simulation:
+    module, _ = parse(Source("<runtime>/none.pcgsl", NO_STATISTICS, Origin.RUNTIME))
+    stubs = {each.name: each for each in module.declarations if isinstance(each, tree.Function)}
+    with (
+        tempfile.TemporaryDirectory() as cache,
+        mock.patch.dict(os.environ, PCGSL_CACHE=cache),
+        mock.patch.dict(runtime.functions(), stubs),
+    ):
+        return Simulation(pcgsl.load(name), seed=1)
+
+
+def statistics() -> None:
+    """CPU time for a chunk of a long run, with reading its sums into Python."""
+    for name, games in GAMES.items():
+        simulations = Simulation(pcgsl.load(name), seed=1), without_statistics(name)
+        batches = [each._setup.new_batch(has_sheet=False) for each in simulations]
+        best = [float("inf")] * 2
+        for _ in range(25):
+            for position, batch in enumerate(batches):
+                started = time.process_time()
+                batch.play(range(games // 4))
+                best[position] = min(best[position], (time.process_time() - started) * 4e9 / games)
+        full, bare = best
+        print(
+            f"{name}: {full:,.0f} ns a game, {bare:,.0f} without statistics: {full / bare - 1:+.1%}"
+        )
+
+
+def cluster(seconds: float = 10) -> None:
+    rates = {"threads": 0.0, "local cluster": 0.0}
+    for where in [*rates] * 2:
+        address = None if where == "threads" else "local"
+        results = pcgsl.simulate("hearts", seconds=seconds, seed=1, threads=2, cluster=address)
+        rates[where] = max(rates[where], results.games / results.seconds)
+    threads, workers = rates.values()
+    print(
+        f"two threads {threads:,.0f} deals/s; two workers {workers:,.0f}: {workers / threads:.0%}"
+    )
+
+
+def long_run() -> None:
+    """Linux only. 10^9 games take some minutes."""
+    pcgsl.simulate("kuhn", 1)
+    program = (
+        "import sys, pcgsl; pcgsl.simulate('kuhn', int(sys.argv[1]), seed=1);"
+        "print(*[line.split()[1] for line in open('/proc/self/status') if 'VmHWM' in line])"
+    )
+    for games in (10**6, 10**9):
+        peak = int(subprocess.check_output([sys.executable, "-c", program, str(games)]))
+        print(f"{games:>13,} games of Kuhn: peak {peak / 1024:.1f} MB", flush=True)
+
+
+SECTIONS = (statistics, cluster, long_run)

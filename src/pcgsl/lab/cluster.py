@@ -1,0 +1,243 @@
+"""Plays a simulation's chunks on a Dask cluster. They are merged in order, as threads' are."""
+
+import logging
+import signal
+import sys
+import sysconfig
+import threading
+import time
+import uuid
+from collections import deque
+from collections.abc import Generator, Iterator
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from pcgsl.errors import Error, UsageError
+from pcgsl.lab.batch import Played
+from pcgsl.lab.remote import Job, edition, play_chunks
+from pcgsl.lab.setup import Setup
+from pcgsl.lab.threads import POLL_SECONDS, available_cores
+from pcgsl.text import one_line
+
+LOOPBACK = "127.0.0.1"
+CONNECT_SECONDS = 3
+WORKERLESS_SECONDS = 60.0
+# A task is long enough to hide Dask's cost for each, and short enough to lose.
+_TASK_SECONDS = 0.5
+_TASKS_PER_THREAD = 3
+_MAX_ROWS = 131_072  # In one task's answer.
+_HINT = "\n  hint: the scheduler and every worker need this same PCGSL, Python and Dask"
+
+
+class ClusterError(Error):
+    """A cluster that cannot be reached, or that cannot do the work."""
+
+
+def _distributed() -> Any:
+    try:
+        import distributed
+    except ImportError:
+        raise UsageError("a cluster needs Dask: pip install 'pcgsl[cluster]'") from None
+    return distributed
+
+
+@contextmanager
+def connected(cluster: Any, workers: int | None = None) -> Iterator[Any]:
+    """A client for an address or for "local". One that the caller made is used and left open."""
+    distributed = _distributed()
+    if cluster != "local" and workers is not None:
+        raise UsageError("a scheduler's workers have their own threads, so give no number of them")
+    if isinstance(cluster, distributed.Client):
+        yield cluster
+        return
+    if not isinstance(cluster, str) or not cluster.strip():
+        raise UsageError(
+            f"a cluster is `local` or an address like tcp://host:8786, not {cluster!r}"
+        )
+    with ExitStack() as stack:
+        stack.enter_context(_quietly())
+        try:
+            target = cluster
+            if cluster == "local":
+                target = stack.enter_context(local_cluster(workers or available_cores()))
+            client = distributed.Client(target, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (ValueError, TypeError) as error:
+            raise UsageError(f"`{cluster}` is no scheduler's address: {one_line(error)}") from None
+        except Exception as error:
+            what = (
+                "start a local cluster" if cluster == "local" else f"reach a scheduler at {cluster}"
+            )
+            raise ClusterError(f"cannot {what}: {one_line(error.__cause__ or error)}") from None
+        stack.callback(client.close)
+        yield client
+
+
+@contextmanager
+def local_cluster(workers: int) -> Iterator[Any]:
+    """Every port is on loopback. Workers are processes: in-process ones look up an outside route."""
+    with _deaf_to_interrupts():
+        cluster = _distributed().LocalCluster(
+            n_workers=workers,
+            threads_per_worker=1,
+            processes=True,
+            host=LOOPBACK,
+            protocol="tcp://",
+            dashboard_address=f"{LOOPBACK}:0",
+            worker_dashboard_address=f"{LOOPBACK}:0",
+            scheduler_kwargs={"dashboard": False},
+            silence_logs=logging.CRITICAL,
+            memory_limit=0,
+        )
+    try:
+        yield cluster
+    finally:
+        with suppress(TimeoutError):
+            cluster.close()
+
+
+@contextmanager
+def _deaf_to_interrupts() -> Iterator[None]:
+    """Workers inherit it. A terminal sends them Ctrl-C too, but stopping them is the client's job."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Dask logs tracebacks for what it recovers from, and for what is reported here anyway."""
+    loggers = [logging.getLogger(name) for name in ("distributed", "tornado", "asyncio")]
+    levels = [each.level for each in loggers]
+    for each in loggers:
+        each.setLevel(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        for each, level in zip(loggers, levels, strict=True):
+            each.setLevel(level)
+
+
+class Dispatcher:
+    """Dask plays a lost worker's tasks again elsewhere, and they come out the same."""
+
+    def __init__(self, client: Any, setup: Setup, has_sheet: bool) -> None:
+        self._client = client
+        self._job = Job(uuid.uuid4().hex, edition(), _packed(setup), has_sheet)
+        self._pending: deque[Any] = deque()
+        self._task_games = 1
+        self._threads, self._counted_at, self._staffed_at = 0, 0.0, time.monotonic()
+
+    def played(self, work: Iterator[range]) -> Generator[Played | None, None, None]:
+        """The chunks in order, and None now and then while waiting. Raises the first failure."""
+        try:
+            while True:
+                with _failures_explained():
+                    outcomes = self._next_outcomes(work)
+                for outcome in outcomes:
+                    if isinstance(outcome, Exception):
+                        raise outcome
+                    yield outcome
+        finally:
+            for future in self._pending:
+                future.release()
+
+    def _next_outcomes(self, work: Iterator[range]) -> list[Played | Exception | None]:
+        self._count_threads()
+        while len(self._pending) < _TASKS_PER_THREAD * self._threads and (task := self._task(work)):
+            self._pending.append(self._client.submit(play_chunks, self._job, task, pure=False))
+        if not self._pending:
+            time.sleep(POLL_SECONDS)
+            return [None]
+        try:
+            outcomes, games, seconds = self._pending[0].result(POLL_SECONDS)
+        except TimeoutError:
+            return [None]
+        self._pending.popleft().release()
+        # A few games say little about the pace, so tasks grow by steps.
+        self._task_games = min(int(games * _TASK_SECONDS / max(seconds, 1e-6)), 64 * games)
+        if self._job.has_sheet:
+            self._task_games = min(self._task_games, _MAX_ROWS)
+        return list(outcomes)
+
+    def _task(self, work: Iterator[range]) -> list[range]:
+        task, games = [], 0
+        for chunk in work:
+            task.append(chunk)
+            games += len(chunk)
+            if games >= self._task_games:
+                break
+        return task
+
+    def _count_threads(self) -> None:
+        """Workers may come and go."""
+        now = time.monotonic()
+        if now - self._counted_at < 1:
+            return
+        if self._client.status != "running":
+            raise CancelledError
+        self._threads, self._counted_at = sum(self._client.nthreads().values()), now
+        if self._threads:
+            self._staffed_at = now
+        elif now - self._staffed_at > WORKERLESS_SECONDS:
+            raise ClusterError(f"the scheduler has had no workers for {WORKERLESS_SECONDS:g} s")
+
+
+@contextmanager
+def _failures_explained() -> Iterator[None]:
+    try:
+        yield
+    except Error:
+        raise
+    except (CancelledError, OSError):
+        raise ClusterError("the connection to the scheduler was lost") from None
+    except Exception as error:
+        reason = f"{type(error).__name__}: {one_line(error)}"
+        raise ClusterError(f"the cluster could not play the games: {reason}{_HINT}") from None
+
+
+def _packed(setup: Setup) -> bytes:
+    """Python agents travel as code, with the modules that lie beside them."""
+    import cloudpickle
+
+    own = _own_modules(setup)
+    for module in own:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        return bytes(cloudpickle.dumps(setup))
+    except Exception as error:
+        raise UsageError(f"an agent cannot be sent to the workers: {one_line(error)}") from None
+    finally:
+        for module in own:
+            cloudpickle.unregister_pickle_by_value(module)
+
+
+def _own_modules(setup: Setup) -> list[ModuleType]:
+    def file_of(module: object) -> Path | None:
+        file = getattr(module, "__dict__", {}).get("__file__")
+        return Path(file) if isinstance(file, str) else None
+
+    bots = [each.bot for each in setup.agents.values() if each.bot is not None]
+    homes = [file_of(sys.modules.get(getattr(each, "__module__", ""))) for each in bots]
+    folders = {each.parent for each in homes if each}
+    installed = [
+        Path(__file__).parents[1],
+        *map(sysconfig.get_path, ("stdlib", "purelib", "platlib")),
+    ]
+    return [
+        module
+        for name, module in list(sys.modules.items())
+        if folders
+        and (file := file_of(module))
+        and name == module.__name__
+        and file.suffix == ".py"
+        and any(map(file.is_relative_to, folders))
+        and not any(map(file.is_relative_to, installed))
+    ]
