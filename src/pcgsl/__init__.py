@@ -13,9 +13,13 @@ if TYPE_CHECKING:
     from pcgsl.engine.state import State
     from pcgsl.engine.view import View
     from pcgsl.errors import DataError, Error, IllegalChoiceError, UsageError
+    from pcgsl.lab.comparison import Comparison, compare
+    from pcgsl.lab.coverage import Coverage, coverage
+    from pcgsl.lab.reports.simulation import report
     from pcgsl.lab.results import Results
     from pcgsl.lab.simulation import simulate
     from pcgsl.lab.statistics import Stat
+    from pcgsl.lab.sweeping import Sweep, sweep
     from pcgsl.syntax.diagnostics import CompileError
     from pcgsl.values.cards import Card, Deck
     from pcgsl.values.money import Currency, Money
@@ -26,7 +30,9 @@ __all__ = [
     "AgentError",
     "Card",
     "Choice",
+    "Comparison",
     "CompileError",
+    "Coverage",
     "Currency",
     "DataError",
     "Decision",
@@ -40,12 +46,17 @@ __all__ = [
     "Results",
     "Stat",
     "State",
+    "Sweep",
     "UnfinishedError",
     "Unseen",
     "UsageError",
     "View",
+    "compare",
+    "coverage",
     "load",
+    "report",
     "simulate",
+    "sweep",
 ]
 
 # Searched in order, the lightest first, so that a name imports little more than it needs.
@@ -60,6 +71,10 @@ _HOMES = (
     "engine.game",
     "lab.results",
     "lab.simulation",
+    "lab.coverage",
+    "lab.sweeping",
+    "lab.comparison",
+    "lab.reports.simulation",
 )
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from cyclopts import App, CycloptsError, Parameter
 
 from pcgsl import __version__
-from pcgsl.cli import authoring, playing, running, simulating
+from pcgsl.cli import authoring, playing, running, simulating, studying
 from pcgsl.cli.streams import complain
 from pcgsl.errors import Error, UsageError
 
@@ -30,6 +30,8 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     playing.play,
     playing.replay,
     simulating.simulate,
+    studying.compare,
+    studying.sweep,
     playing.blackjack,
     running.twentyone,
 )

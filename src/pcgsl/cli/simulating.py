@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 from pcgsl.cli.options import AsJson, Dealing, GameName, count
+from pcgsl.cli.pages import ReportFile, SearchSeconds, check_report, report_simulation
 from pcgsl.cli.streams import remark
 from pcgsl.errors import UsageError
 from pcgsl.text import plural, printable
@@ -45,6 +46,8 @@ def simulate(
     games: Annotated[str | None, Parameter(name=("--games", "-n"), help="How many (1e5).")] = None,
     threads: Annotated[str | None, Parameter(help="How many (one for each core).")] = None,
     as_json: AsJson = False,
+    report: ReportFile = None,
+    search_seconds: SearchSeconds = None,
     running: Running | None = None,
     options: Dealing | None = None,
 ) -> None:
@@ -62,6 +65,7 @@ def simulate(
             raise UsageError(f"games count from 0, so there is no game {first} among {total}")
         total = 1
     workers = None if threads is None else count("--threads", threads)
+    check_report(report, search_seconds)
     resumed = stored_seed(running.checkpoint) if running.checkpoint and not options.seed else None
     seed = options.chosen_seed() if resumed is None else resumed
     simulation = Simulation(options.load(game), options.seats, seed, options.stack, options.limits)
@@ -91,6 +95,7 @@ def simulate(
             _report(simulation, running, as_json)
         raise
     _report(simulation, running, as_json)
+    report_simulation(report, simulation, first, workers, search_seconds)
 
 
 @contextmanager
