@@ -22,7 +22,7 @@ inline tallyOptions(count) {}
 inline tallyByKey(row, key, value, weight) {}
 inline keyRow(row, tag, key) { return 0 }
 """
-GAMES = {"kuhn": 400_000, "leduc": 200_000, "hearts": 30_000, "holdem": 30_000}
+CHUNK = 65_536  # As after some 3 million games.
 
 
 def without_statistics(name: str) -> Simulation:
@@ -38,15 +38,15 @@ def without_statistics(name: str) -> Simulation:
 
 def statistics() -> None:
     """CPU time for a chunk of a long run, with reading its sums into Python."""
-    for name, games in GAMES.items():
+    for name in ("kuhn", "leduc", "hearts", "holdem"):
         simulations = Simulation(pcgsl.load(name), seed=1), without_statistics(name)
         batches = [each._setup.new_batch(has_sheet=False) for each in simulations]
         best = [float("inf")] * 2
-        for _ in range(25):
+        for _ in range(12):
             for position, batch in enumerate(batches):
                 started = time.process_time()
-                batch.play(range(games // 4))
-                best[position] = min(best[position], (time.process_time() - started) * 4e9 / games)
+                batch.play(range(CHUNK))
+                best[position] = min(best[position], (time.process_time() - started) * 1e9 / CHUNK)
         full, bare = best
         print(
             f"{name}: {full:,.0f} ns a game, {bare:,.0f} without statistics: {full / bare - 1:+.1%}"

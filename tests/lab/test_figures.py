@@ -103,7 +103,10 @@ def test_ties(results, played):
 def test_partners_who_win_together_do_not_tie(load):
     game = load("""
         CardEntities { player[4] seat }
-        Start { var way <- random(4); foreach (p in $player) p.payoff <- way = 0 || way % 2 = p.index % 2 ? 1 : 0 }
+        Start {
+            var way <- random(4)
+            foreach (p in $player) p.payoff <- way = 0 || way % 2 = p.index % 2 ? 1 : 0
+        }
         WinningCondition { return (true, leaders($player)) }
     """)
     assert pcgsl.simulate(game, 2000, seed=1).ties.mean == pytest.approx(0.25, abs=0.04)
@@ -153,7 +156,10 @@ def test_a_python_agent_gets_the_same_figures(mixed, results):
 
     hosted = pcgsl.simulate(mixed, GAMES, seats={0: last}, rows=True, **SETTINGS)
     ours, theirs = (leaves(each.to_json() | {"seconds": 0}) for each in (hosted, results))
-    assert ours == pytest.approx(theirs, rel=1e-9)
+    assert ours == {
+        at: pytest.approx(each, rel=1e-9) if isinstance(each, float) else each
+        for at, each in theirs.items()
+    }
     np.testing.assert_equal(hosted.rows, results.rows)
 
 

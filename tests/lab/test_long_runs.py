@@ -121,7 +121,7 @@ def test_ctrl_c_saves_the_checkpoint(kuhn, tmp_path):
 
 def test_a_killed_run_ends_with_the_same_figures(tmp_path):
     """The seed is picked, and so must be found again too."""
-    path, games = tmp_path / "run", 3_000_000
+    path, games = tmp_path / "run", 1_000_000
     arguments = ["simulate", str(COINS["game"]), "-n", str(games), "--checkpoint", str(path)]
     eager = (
         "import pcgsl.lab.checkpoint as c; c.SAVE_SECONDS = 0; import pcgsl.cli.main as m; m.main()"

@@ -26,6 +26,8 @@ from pcgsl.runtime.protocol import (
 )
 
 _FIRST_BINS, _MAX_BINS = 1 << 9, 1 << 24
+_BIN_BITS = 64 - DROPPED_BITS
+_BIN_MASK = (1 << _BIN_BITS) - 1
 _NO_SMALL_COUNTS = bytes(8 * 2 * SMALL)
 
 
@@ -137,10 +139,10 @@ class Batch:
             if self._rows[row * width + games]
         }
         bins, step = self._bins[: self.workspace["binCount"] * Bin.BIN_WORDS], Bin.BIN_WORDS
+        by_row = [rows[name].bins if name in rows else {} for name in names]
         for identity, count in zip(bins[::step], bins[Bin.BIN_COUNT :: step], strict=True):
             if count:
-                row, number = divmod(identity, 1 << 64 - DROPPED_BITS)
-                rows[names[row]].bins[number] = count
+                by_row[identity >> _BIN_BITS][identity & _BIN_MASK] = count
         return rows
 
     def _counted_rows(self) -> Iterator[tuple[RowName, Sums]]:

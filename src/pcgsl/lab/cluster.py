@@ -9,7 +9,7 @@ import time
 import uuid
 from collections import deque
 from collections.abc import Generator, Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, Future, wait
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
@@ -77,8 +77,12 @@ def connected(cluster: Any, workers: int | None = None) -> Iterator[Any]:
 
 @contextmanager
 def local_cluster(workers: int) -> Iterator[Any]:
-    """Every port is on loopback. Workers are processes: in-process ones look up an outside route."""
-    with _deaf_to_interrupts():
+    """All on loopback. Workers are processes, since in-process ones look up an outside route."""
+    from dask import config
+
+    # The scheduler would otherwise call a dead worker for half a minute.
+    patience = {"distributed.comm.timeouts.connect": f"{CONNECT_SECONDS}s"}
+    with config.set(patience), _deaf_to_interrupts():
         cluster = _distributed().LocalCluster(
             n_workers=workers,
             threads_per_worker=1,
@@ -100,7 +104,7 @@ def local_cluster(workers: int) -> Iterator[Any]:
 
 @contextmanager
 def _deaf_to_interrupts() -> Iterator[None]:
-    """Workers inherit it. A terminal sends them Ctrl-C too, but stopping them is the client's job."""
+    """Workers inherit it. A terminal sends them Ctrl-C too, but the client is to stop them."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return
@@ -125,13 +129,29 @@ def _quietly() -> Iterator[None]:
             each.setLevel(level)
 
 
+class _Task:
+    """A thread waits for the answer: a time limit on Dask's own wait breaks it if a worker dies."""
+
+    def __init__(self, remote: Any) -> None:
+        self.remote = remote
+        self.answer: Future[tuple[list[Played | Exception], int, float]] = Future()
+        threading.Thread(target=self._fetch, daemon=True).start()
+
+    def _fetch(self) -> None:
+        try:
+            self.answer.set_result(self.remote.result())
+        except BaseException as failure:
+            self.answer.set_exception(failure)
+        self.remote.release()
+
+
 class Dispatcher:
     """Dask plays a lost worker's tasks again elsewhere, and they come out the same."""
 
     def __init__(self, client: Any, setup: Setup, has_sheet: bool) -> None:
         self._client = client
         self._job = Job(uuid.uuid4().hex, edition(), _packed(setup), has_sheet)
-        self._pending: deque[Any] = deque()
+        self._pending: deque[_Task] = deque()
         self._task_games = 1
         self._threads, self._counted_at, self._staffed_at = 0, 0.0, time.monotonic()
 
@@ -146,21 +166,21 @@ class Dispatcher:
                         raise outcome
                     yield outcome
         finally:
-            for future in self._pending:
-                future.release()
+            for task in self._pending:
+                task.remote.release()
 
     def _next_outcomes(self, work: Iterator[range]) -> list[Played | Exception | None]:
         self._count_threads()
         while len(self._pending) < _TASKS_PER_THREAD * self._threads and (task := self._task(work)):
-            self._pending.append(self._client.submit(play_chunks, self._job, task, pure=False))
+            self._pending.append(
+                _Task(self._client.submit(play_chunks, self._job, task, pure=False))
+            )
         if not self._pending:
             time.sleep(POLL_SECONDS)
             return [None]
-        try:
-            outcomes, games, seconds = self._pending[0].result(POLL_SECONDS)
-        except TimeoutError:
+        if not wait([self._pending[0].answer], POLL_SECONDS).done:
             return [None]
-        self._pending.popleft().release()
+        outcomes, games, seconds = self._pending.popleft().answer.result()
         # A few games say little about the pace, so tasks grow by steps.
         self._task_games = min(int(games * _TASK_SECONDS / max(seconds, 1e-6)), 64 * games)
         if self._job.has_sheet:
@@ -227,10 +247,8 @@ def _own_modules(setup: Setup) -> list[ModuleType]:
     bots = [each.bot for each in setup.agents.values() if each.bot is not None]
     homes = [file_of(sys.modules.get(getattr(each, "__module__", ""))) for each in bots]
     folders = {each.parent for each in homes if each}
-    installed = [
-        Path(__file__).parents[1],
-        *map(sysconfig.get_path, ("stdlib", "purelib", "platlib")),
-    ]
+    installed = [sysconfig.get_path(each) for each in ("stdlib", "purelib", "platlib")]
+    installed.append(str(Path(__file__).parents[1]))
     return [
         module
         for name, module in list(sys.modules.items())

@@ -24,7 +24,7 @@ class Job(NamedTuple):
 
 @cache
 def edition() -> str:
-    """The version, and a mark of the runtime's text, which decides how games are dealt and summed."""
+    """The version, and a mark of the runtime, which decides how games are dealt and summed."""
     files = sorted((Path(__file__).parents[1] / "runtime").glob("*.pcgsl"))
     text = "".join(each.read_text("utf-8") for each in files)
     return f"{__version__} ({hashlib.sha256(text.encode()).hexdigest()[:8]})"
