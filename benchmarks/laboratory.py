@@ -5,10 +5,12 @@ import subprocess
 import sys
 import tempfile
 import time
+from statistics import median
 from unittest import mock
 
 import pcgsl
 from pcgsl import runtime
+from pcgsl.lab.batch import Worker
 from pcgsl.lab.simulation import Simulation
 from pcgsl.syntax import tree
 from pcgsl.syntax.parser import parse
@@ -37,20 +39,19 @@ def without_statistics(name: str) -> Simulation:
 
 
 def statistics() -> None:
-    """CPU time for a chunk of a long run, with reading its sums into Python."""
+    """CPU time for a chunk of a long run, with reading its sums. The median of pairs."""
     for name in ("kuhn", "leduc", "hearts", "holdem"):
         simulations = Simulation(pcgsl.load(name), seed=1), without_statistics(name)
         batches = [each._setup.new_batch(has_sheet=False) for each in simulations]
-        best = [float("inf")] * 2
-        for _ in range(12):
-            for position, batch in enumerate(batches):
-                started = time.process_time()
-                batch.play(range(CHUNK))
-                best[position] = min(best[position], (time.process_time() - started) * 1e9 / CHUNK)
-        full, bare = best
-        print(
-            f"{name}: {full:,.0f} ns a game, {bare:,.0f} without statistics: {full / bare - 1:+.1%}"
-        )
+        pairs = [[nanoseconds_a_game(each) for each in batches] for _ in range(21)]
+        cost = median(full / bare - 1 for full, bare in pairs)
+        print(f"{name}: {min(pairs)[0]:,.0f} ns a game; statistics add {cost:.1%}")
+
+
+def nanoseconds_a_game(batch: Worker) -> float:
+    started = time.process_time_ns()
+    batch.play(range(CHUNK))
+    return (time.process_time_ns() - started) / CHUNK
 
 
 def cluster(seconds: float = 10) -> None:

@@ -92,6 +92,12 @@ def test_an_unreachable_scheduler(monkeypatch):
             pcgsl.simulate(COINS, cluster=address)
 
 
+@pytest.mark.parametrize("address", ["", "locl", "ftp://127.0.0.1:1", "127.0.0.1:99999", 8786])
+def test_what_is_no_address(address):
+    with pytest.raises(pcgsl.UsageError, match="tcp://host:8786"):
+        pcgsl.simulate(COINS, cluster=address)
+
+
 def test_without_dask_it_says_how_to_get_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(pcgsl.UsageError, match=r"pip install 'pcgsl\[cluster\]'"):

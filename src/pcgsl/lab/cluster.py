@@ -1,6 +1,7 @@
 """Plays a simulation's chunks on a Dask cluster. They are merged in order, as threads' are."""
 
 import logging
+import re
 import signal
 import sys
 import sysconfig
@@ -11,6 +12,7 @@ from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import CancelledError, Future, wait
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -29,6 +31,7 @@ WORKERLESS_SECONDS = 60.0
 _TASK_SECONDS = 0.5
 _TASKS_PER_THREAD = 3
 _MAX_ROWS = 131_072  # In one task's answer.
+_ADDRESS = re.compile(r"((tcp|tls|wss?)://)?([\w.-]+|\[[\w:.%]+\]):(?P<port>[0-9]{1,5})")
 _HINT = "\n  hint: the scheduler and every worker need this same PCGSL, Python and Dask"
 
 
@@ -44,6 +47,12 @@ def _distributed() -> Any:
     return distributed
 
 
+def _is_address(text: object) -> bool:
+    """Dask cannot clean up after a client whose address it failed to read."""
+    match = _ADDRESS.fullmatch(text) if isinstance(text, str) else None
+    return match is not None and 0 < int(match["port"]) < 65_536
+
+
 @contextmanager
 def connected(cluster: Any, workers: int | None = None) -> Iterator[Any]:
     """A client for an address or for "local". One that the caller made is used and left open."""
@@ -53,7 +62,7 @@ def connected(cluster: Any, workers: int | None = None) -> Iterator[Any]:
     if isinstance(cluster, distributed.Client):
         yield cluster
         return
-    if not isinstance(cluster, str) or not cluster.strip():
+    if cluster != "local" and not _is_address(cluster):
         raise UsageError(
             f"a cluster is `local` or an address like tcp://host:8786, not {cluster!r}"
         )
@@ -64,13 +73,12 @@ def connected(cluster: Any, workers: int | None = None) -> Iterator[Any]:
             if cluster == "local":
                 target = stack.enter_context(local_cluster(workers or available_cores()))
             client = distributed.Client(target, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (ValueError, TypeError) as error:
-            raise UsageError(f"`{cluster}` is no scheduler's address: {one_line(error)}") from None
         except Exception as error:
             what = (
                 "start a local cluster" if cluster == "local" else f"reach a scheduler at {cluster}"
             )
-            raise ClusterError(f"cannot {what}: {one_line(error.__cause__ or error)}") from None
+            reason = re.sub(r"^in <.*?>: ", "", one_line(error.__cause__ or error))
+            raise ClusterError(f"cannot {what}: {reason or 'no answer'}") from None
         stack.callback(client.close)
         yield client
 
@@ -154,6 +162,17 @@ class Dispatcher:
         self._pending: deque[_Task] = deque()
         self._task_games = 1
         self._threads, self._counted_at, self._staffed_at = 0, 0.0, time.monotonic()
+
+    def compile(self) -> None:
+        """On the workers that are there now, so that it does not count as playing time."""
+        with _failures_explained():
+            submit = partial(self._client.submit, pure=False, allow_other_workers=True)
+            tasks = [
+                _Task(submit(play_chunks, self._job, [], workers=[worker]))
+                for worker in self._client.nthreads()
+            ]
+            for task in tasks:
+                task.answer.result()
 
     def played(self, work: Iterator[range]) -> Generator[Played | None, None, None]:
         """The chunks in order, and None now and then while waiting. Raises the first failure."""

@@ -127,7 +127,9 @@ class Simulation:
         from pcgsl.lab.cluster import Dispatcher, connected
 
         with connected(cluster, threads) as client:
-            yield Dispatcher(client, self._setup, has_sheet).played(work)
+            dispatcher = Dispatcher(client, self._setup, has_sheet)
+            dispatcher.compile()
+            yield dispatcher.played(work)
 
 
 def simulate(
