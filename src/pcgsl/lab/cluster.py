@@ -9,7 +9,7 @@ import threading
 import time
 import uuid
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import CancelledError, Future, wait
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
@@ -32,6 +32,7 @@ _TASK_SECONDS = 0.5
 _TASKS_PER_THREAD = 3
 _MAX_ROWS = 131_072  # In one task's answer.
 _ADDRESS = re.compile(r"((tcp|tls|wss?)://)?([\w.-]+|\[[\w:.%]+\]):(?P<port>[0-9]{1,5})")
+_NOISY = ("distributed", "tornado", "asyncio")
 _HINT = "\n  hint: the scheduler and every worker need this same PCGSL, Python and Dask"
 
 
@@ -72,7 +73,9 @@ def connected(cluster: Any, workers: int | None = None) -> Iterator[Any]:
             target = cluster
             if cluster == "local":
                 target = stack.enter_context(local_cluster(workers or available_cores()))
-            client = distributed.Client(target, timeout=CONNECT_SECONDS, set_as_default=False)
+            connect = partial(distributed.Client, timeout=CONNECT_SECONDS, set_as_default=False)
+            # Dask's own limit does not cover a port that accepts and then says nothing.
+            client = _in_background(partial(connect, target)).result(4 * CONNECT_SECONDS)
         except Exception as error:
             what = (
                 "start a local cluster" if cluster == "local" else f"reach a scheduler at {cluster}"
@@ -126,7 +129,8 @@ def _deaf_to_interrupts() -> Iterator[None]:
 @contextmanager
 def _quietly() -> Iterator[None]:
     """Dask logs tracebacks for what it recovers from, and for what is reported here anyway."""
-    loggers = [logging.getLogger(name) for name in ("distributed", "tornado", "asyncio")]
+    names = [each for each in logging.root.manager.loggerDict if each.startswith(_NOISY)]
+    loggers = list(map(logging.getLogger, names))
     levels = [each.level for each in loggers]
     for each in loggers:
         each.setLevel(logging.CRITICAL)
@@ -142,15 +146,21 @@ class _Task:
 
     def __init__(self, remote: Any) -> None:
         self.remote = remote
-        self.answer: Future[tuple[list[Played | Exception], int, float]] = Future()
-        threading.Thread(target=self._fetch, daemon=True).start()
+        self.answer = _in_background(remote.result)
 
-    def _fetch(self) -> None:
+
+def _in_background(call: Callable[[], Any]) -> Future[Any]:
+    """An executor's threads would hold up the exit."""
+    outcome: Future[Any] = Future()
+
+    def run() -> None:
         try:
-            self.answer.set_result(self.remote.result())
+            outcome.set_result(call())
         except BaseException as failure:
-            self.answer.set_exception(failure)
-        self.remote.release()
+            outcome.set_exception(failure)
+
+    threading.Thread(target=run, daemon=True).start()
+    return outcome
 
 
 class Dispatcher:
@@ -173,6 +183,7 @@ class Dispatcher:
             ]
             for task in tasks:
                 task.answer.result()
+                task.remote.release()
 
     def played(self, work: Iterator[range]) -> Generator[Played | None, None, None]:
         """The chunks in order, and None now and then while waiting. Raises the first failure."""
@@ -199,7 +210,8 @@ class Dispatcher:
             return [None]
         if not wait([self._pending[0].answer], POLL_SECONDS).done:
             return [None]
-        outcomes, games, seconds = self._pending.popleft().answer.result()
+        outcomes, games, seconds = self._pending[0].answer.result()
+        self._pending.popleft().remote.release()
         # A few games say little about the pace, so tasks grow by steps.
         self._task_games = min(int(games * _TASK_SECONDS / max(seconds, 1e-6)), 64 * games)
         if self._job.has_sheet:
