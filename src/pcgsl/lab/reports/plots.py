@@ -107,18 +107,25 @@ def intervals(
 def histogram(bars: Sequence[Bar], axis: str, of: str) -> bytes:
     """Of whole numbers."""
     total, first, last = sum(bar.n for bar in bars), bars[0].low, bars[-1].high
+    # A few values that lie far apart, such as 1 to 13 and 286, stand side by side.
+    is_sparse = all(bar.low == bar.high for bar in bars) and last - first > 3 * len(bars)
+    names = [f"{bar.low:,.0f}" for bar in bars]
+    if is_sparse:
+        bars = [Bar(at, at, bar.n) for at, bar in enumerate(bars)]
     with drawing(HALF, 2.6) as figure:
         axes = figure.subplots()
         axes.bar(
             [(bar.low + bar.high - (bar.high > bar.low)) / 2 for bar in bars],
             [bar.n / total for bar in bars],
-            [0.88 * (bar.high - bar.low or max(1, (last - first) / 150)) for bar in bars],
+            [0.88 * (bar.high - bar.low or 1) for bar in bars],
             color=GREEN,
         )
         if first == last:
             axes.set_xlim(max(-0.5, first - 4), last + 4)
         axes.set(xlabel=axis, ylabel=f"Share of {of}")
         axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
+        if is_sparse:
+            axes.set_xticks(range(len(bars)), names, rotation=90 * (len("".join(names)) > 30))
         axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         axes.grid(axis="y")

@@ -149,9 +149,7 @@ def _pace(results: Results) -> Part:
         section.finding = "No game finished."
         return [], section
     low, high = (_number(length.quantiles[percent]) for percent in (5, 95))
-    spread = (
-        f"always {low}" if length.min == length.max else f"nine games in ten take {low} to {high}"
-    )
+    spread = "always" if length.min == length.max else f"nine games in ten take {low} to {high}"
     section.finding = f"A game takes {_number(length.mean)} {unit} ({spread})."
     svg = plots.histogram(length.histogram, f"{unit.capitalize()} in a game", "games")
     section.plots.append(Plot("The lengths of games", svg))
@@ -161,7 +159,13 @@ def _pace(results: Results) -> Part:
         section.finding += f" A decision has {options} options on average, and {forced} are forced."
         svg = plots.histogram(results.options.histogram, "Options in a decision", "decisions")
         section.plots.append(Plot("The options of decisions", svg))
-        tiles.append(Tile("Branching", options, "options a decision"))
+        tiles.append(
+            Tile(
+                "Branching",
+                options,
+                f"options; median {_number(results.options.quantiles.get(50))}",
+            )
+        )
         tiles.append(Tile("Forced moves", forced, "have one option"))
     else:
         section.finding += " Nobody ever has options to choose from."
