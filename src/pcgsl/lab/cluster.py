@@ -91,9 +91,15 @@ def local_cluster(workers: int) -> Iterator[Any]:
     """All on loopback. Workers are processes, since in-process ones look up an outside route."""
     from dask import config
 
-    # The scheduler would otherwise call a dead worker for half a minute.
-    patience = {"distributed.comm.timeouts.connect": f"{CONNECT_SECONDS}s"}
-    with config.set(patience), _deaf_to_interrupts():
+    settings = {
+        # The scheduler would otherwise call a dead worker for half a minute.
+        "distributed.comm.timeouts.connect": f"{CONNECT_SECONDS}s",
+        # These serve a dashboard that is not there, and take the workers' cores.
+        "distributed.worker.profile.enabled": False,
+        "distributed.admin.tick.interval": "500ms",
+        "distributed.admin.system-monitor.interval": "5s",
+    }
+    with config.set(settings), _deaf_to_interrupts():
         cluster = _distributed().LocalCluster(
             n_workers=workers,
             threads_per_worker=1,
