@@ -17,6 +17,8 @@ from functools import partial
 
 from thinking import clone, search
 
+import laboratory
+
 import pcgsl
 
 ROUNDS = 5
@@ -152,6 +154,7 @@ def vector() -> None:
 
 
 SECTIONS = {each.__name__: each for each in (hearts, threads, memory, start, search, clone, vector)}
+SECTIONS = {each.__name__: each for each in (hearts, threads, memory, start, *laboratory.SECTIONS)}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or SECTIONS:

@@ -11,6 +11,7 @@ from pcgsl.ir import nodes as ir
 from pcgsl.ir import types
 from pcgsl.outline.entities import Kind, every_kind
 from pcgsl.outline.outline import Outline, only
+from pcgsl.outline.rules import rule_statements
 from pcgsl.runtime.fields import fields
 from pcgsl.runtime.learning import learning_fields
 from pcgsl.runtime.protocol import Build, Purpose
@@ -48,6 +49,10 @@ class Program:
             more = learning_fields(self.card_count, self.entity_count)
             self.fields |= {field.name: field for field in more}
         self.encoded = Encoded()
+        rules_to_mark = rule_statements(outline) if build.covering else []
+        self.marks = {each.statement: number for number, each in enumerate(rules_to_mark)}
+        if build.covering:
+            self.fields["ran"] = ir.Field("ran", ir.Region.CONTEXT, length=len(self.marks))
         self.tables = Tables(outline, self.any_entity)
         self.stored: dict[str, Stored] = {}
         self.member_slots: dict[str, Slot] = {}
@@ -81,6 +86,7 @@ class Program:
             node: tree.Name(node.target.span, node.label) for node in self.questions
         }
         self.records = list(dict.fromkeys(each.name.name for each in only(nodes, tree.Record)))
+        self.seat_records = [each.name.name for each in only(nodes, tree.Record) if each.seat]
         setters: list[tree.Ask | tree.Assign] = [
             *self.questions,
             *(each for each in only(nodes, tree.Assign) if not each.operator),

@@ -10,7 +10,7 @@ from contextlib import suppress
 from cyclopts import App, CycloptsError, Parameter
 
 from pcgsl import __version__
-from pcgsl.cli import authoring, playing, running, simulating
+from pcgsl.cli import authoring, playing, running, simulating, studying
 from pcgsl.cli.streams import complain
 from pcgsl.errors import Error, UsageError
 
@@ -32,6 +32,8 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     playing.play,
     playing.replay,
     simulating.simulate,
+    studying.compare,
+    studying.sweep,
     playing.blackjack,
     running.twentyone,
 )
