@@ -15,9 +15,8 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from thinking import clone, search
-
 import laboratory
+from thinking import clone, search
 
 import pcgsl
 
@@ -153,8 +152,10 @@ def vector() -> None:
         print(f"PCGSL, {games:,} games: {rate:,.0f} steps/s; ratio {rate / theirs:.0f}")
 
 
-SECTIONS = {each.__name__: each for each in (hearts, threads, memory, start, search, clone, vector)}
-SECTIONS = {each.__name__: each for each in (hearts, threads, memory, start, *laboratory.SECTIONS)}
+SECTIONS = {
+    each.__name__: each
+    for each in (hearts, threads, memory, start, search, clone, vector, *laboratory.SECTIONS)
+}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or SECTIONS:

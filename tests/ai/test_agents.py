@@ -67,7 +67,8 @@ def command(capsys):
 
 def without_agents(results):
     found = figures(results)
-    return found | {"seats": [seat | {"agent": None} for seat in found["seats"]]}
+    named_games = {key: found[key] | {"replay": None} for key in ("longest", "shortest")}
+    return found | named_games | {"seats": [seat | {"agent": None} for seat in found["seats"]]}
 
 
 def test_results_do_not_depend_on_the_threads(agent):

@@ -13,7 +13,7 @@ from pcgsl.ir.nodes import Status
 from pcgsl.runtime.protocol import Event, signed
 
 # How long the hunt for a first world may last. A unit is some hundredths of a second.
-PATIENCE, SEARCH_PATIENCE = 40, 3
+PATIENCE, SEARCH_PATIENCE = 60, 15
 # How many changes are proposed before a world counts as a fair sample.
 _STEPS, _STEPS_PER_UNKNOWN_CARD = 400, 40
 _MAX_STEPS = 3000
