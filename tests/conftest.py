@@ -1,4 +1,5 @@
 import os
+import signal
 import tempfile
 from pathlib import Path
 
@@ -8,6 +9,9 @@ import pcgsl
 
 # One cache for the whole run and for the commands that it starts, apart from the user's own.
 os.environ.setdefault("PCGSL_CACHE", str(Path(tempfile.gettempdir()) / "pcgsl-test-cache"))
+
+# A run that was started in the background inherits a deaf ear for Ctrl-C, which some tests send.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
