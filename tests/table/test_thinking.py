@@ -34,7 +34,7 @@ def test_search_is_the_opponent_and_the_hint_of_a_game_without_strategies(write)
 def test_the_table_answers_while_an_agent_thinks(write, monkeypatch):
     may_answer = threading.Event()
     monkeypatch.setattr(threading, "may_answer", may_answer, raising=False)
-    bot = "import threading\ndef slow(view, decision):\n    threading.may_answer.wait()\n    return 'tin'"
+    bot = "from threading import may_answer\ndef slow(*_): return may_answer.wait() and 'tin'"
     view = setting_up(write(GAME), seats={"0": f"{write(bot, 'slow.py')}:slow"})
     view.presenter.handle(Command.START)
     for _ in range(12):
