@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from pcgsl.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from pcgsl import envs as envs
     from pcgsl.engine.bots import AgentError
@@ -24,8 +26,6 @@ if TYPE_CHECKING:
     from pcgsl.syntax.diagnostics import CompileError
     from pcgsl.values.cards import Card, Deck
     from pcgsl.values.money import Currency, Money
-
-__version__ = "0.1.0"
 
 __all__ = [
     "AgentError",

@@ -9,10 +9,10 @@ from contextlib import suppress
 
 from cyclopts import App, CycloptsError, Parameter
 
-from pcgsl import __version__
 from pcgsl.cli import authoring, playing, running, simulating, studying
 from pcgsl.cli.streams import complain
 from pcgsl.errors import Error, UsageError
+from pcgsl.version import __version__
 
 FAULT, WRONG_CALL, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from pcgsl import __version__
 from pcgsl.engine.session import Session
 from pcgsl.errors import DataError
 from pcgsl.files import read_text, write_atomically
@@ -14,6 +13,7 @@ from pcgsl.lab.goals import Goal
 from pcgsl.lab.statistics import Sums
 from pcgsl.lab.totals import Extreme, Totals
 from pcgsl.outline.constants import spell
+from pcgsl.version import __version__
 
 FORMAT = "pcgsl checkpoint"
 # Raise it when the rows, the bins or the chunks change.

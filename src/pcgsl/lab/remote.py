@@ -8,9 +8,9 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from pcgsl import __version__
 from pcgsl.errors import Error
 from pcgsl.lab.batch import GameFailedError, Played, Worker
+from pcgsl.version import __version__
 
 _per_thread = threading.local()
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import jinja2
 
-from pcgsl import __version__
 from pcgsl.engine.game import Game
 from pcgsl.files import write_atomically
 from pcgsl.lab.reports.tables import Table
 from pcgsl.lab.studies import setting_text
 from pcgsl.text import capitalized, printable
+from pcgsl.version import __version__
 
 
 class Tile(NamedTuple):
