@@ -1,5 +1,7 @@
 """The roots of every exception that the package raises."""
 
+from typing import NoReturn
+
 
 class Error(Exception):
     """Anything that PCGSL refuses or fails to do."""
@@ -15,3 +17,14 @@ class DataError(Error):
 
 class IllegalChoiceError(Error, ValueError):
     """An answer that the pending decision does not allow. The state is unchanged."""
+
+
+def unwrap(error: BaseException, cause: BaseException | None = None) -> NoReturn:
+    """Raise an error that the exception at hand carried, with no link back to its carrier.
+
+    The two would form a cycle, which cannot be pickled once Dask has taught pickle about contexts.
+    """
+    try:
+        raise error from cause
+    finally:
+        error.__context__ = None

@@ -10,7 +10,7 @@ from pcgsl.engine.faults import GameError, fault
 from pcgsl.engine.seating import Agent
 from pcgsl.engine.wire import Wire
 from pcgsl.engine.workspace import Workspace
-from pcgsl.errors import UsageError
+from pcgsl.errors import UsageError, unwrap
 from pcgsl.ir.nodes import Status
 from pcgsl.native.compiled import Compiled
 
@@ -72,7 +72,7 @@ class Machine:
         try:
             self.image = self.run("boot", blank, self._dealing, {"input": settings}).block
         except StoppedError as stop:
-            raise stop.error from None
+            unwrap(stop.error)
 
     def _encode_settings(self) -> list[int]:
         outline, strategies = self.outline, self.compiled.build.strategies

@@ -15,7 +15,7 @@ from pcgsl.engine.options import plain
 from pcgsl.engine.seating import HUMAN, Agent, seat_number
 from pcgsl.engine.session import Answer, Session, Turn
 from pcgsl.engine.view import Happening, View, witnessed
-from pcgsl.errors import IllegalChoiceError, UsageError
+from pcgsl.errors import IllegalChoiceError, UsageError, unwrap
 from pcgsl.ir.nodes import Status
 from pcgsl.runtime.protocol import EVERYONE, Answerer, Event, game_seed
 
@@ -36,7 +36,7 @@ class State:
         except StoppedError as stop:
             stop.error.output = _printed(session, Turn(None, opening, stop.log))
             stop.error.replay = replay_command(session)
-            raise stop.error from None
+            unwrap(stop.error)
         self._turn = Turn(None, opening, self._step.log)
 
     def __repr__(self) -> str:
@@ -253,7 +253,7 @@ class State:
             failed = Turn(self._turn, answer, stop.log)
             stop.error.output = self.output + _printed(self._session, failed)
             stop.error.replay = replay_with_answers(self._session, failed)
-            raise stop.error from None
+            unwrap(stop.error)
 
     def _events(self, kind: Event) -> Iterator[list[Any]]:
         turns = self._turn.lineage()

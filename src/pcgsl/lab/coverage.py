@@ -82,7 +82,7 @@ def coverage(
         if isinstance(failure.error, GameError):
             session = Session(machine, rules.settings, dealing, False)
             failure.error.replay = replay_command(session, failure.number)
-        raise failure.error from None
+        unwrap(failure.error)
 
     statements = rule_statements(rules.outline)
     marks = batch.workspace.items("ran", len(statements))

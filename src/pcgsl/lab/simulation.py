@@ -13,7 +13,7 @@ from pcgsl.engine.faults import GameError
 from pcgsl.engine.game import Game, Stack
 from pcgsl.engine.machine import Limits
 from pcgsl.engine.seating import Seats
-from pcgsl.errors import UsageError
+from pcgsl.errors import UsageError, unwrap
 from pcgsl.lab.batch import GameFailedError, Played
 from pcgsl.lab.checkpoint import Checkpoint, identity, stored_seed
 from pcgsl.lab.export import csv_sink, fanned_out, joined
@@ -101,7 +101,7 @@ class Simulation:
             except GameFailedError as failure:
                 if isinstance(failure.error, GameError):
                     failure.error.replay = self.replay_command(failure.number)
-                raise failure.error from failure.__cause__
+                unwrap(failure.error, failure.__cause__)
             finally:
                 outcomes.close()
                 seed, reason = self.dealing.seed, verdict or "interrupt"
