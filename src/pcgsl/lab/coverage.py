@@ -10,6 +10,7 @@ from pcgsl.engine.game import Game, Stack
 from pcgsl.engine.machine import Limits, Machine
 from pcgsl.engine.seating import RANDOM, Seats, seat_agents
 from pcgsl.engine.session import Session
+from pcgsl.errors import unwrap
 from pcgsl.lab.batch import Batch, GameFailedError
 from pcgsl.lab.studies import Progress, as_game, counted
 from pcgsl.outline.rules import Rule, rule_statements
