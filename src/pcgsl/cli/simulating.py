@@ -1,7 +1,6 @@
 """`simulate`."""
 
 import json
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
@@ -12,9 +11,10 @@ from cyclopts import Parameter
 
 from pcgsl.cli.options import AsJson, Dealing, GameName, count
 from pcgsl.cli.pages import ReportFile, SearchSeconds, check_report, report_simulation
+from pcgsl.cli.progress import progress_bar
 from pcgsl.cli.streams import remark
 from pcgsl.errors import UsageError
-from pcgsl.text import plural, printable
+from pcgsl.text import plural
 
 if TYPE_CHECKING:
     from pcgsl.lab.simulation import Simulation
@@ -102,28 +102,17 @@ def simulate(
 def _progress_bar(
     simulation: "Simulation", total: int | None
 ) -> Iterator[Callable[[int], None] | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich import progress
-    from rich.console import Console
-
-    columns = (
-        progress.TextColumn("{task.description}", markup=False),
-        progress.BarColumn(),
-        progress.TextColumn("{task.fields[status]}"),
-    )
-    with progress.Progress(
-        *columns, console=Console(stderr=True), transient=True, auto_refresh=False
-    ) as bar:
-        task = bar.add_task(printable(simulation.game.name), total=None, status="starting")
+    with progress_bar(simulation.game.name, None, "starting") as update:
+        if update is None:
+            yield None
+            return
 
         def show(done: int) -> None:
             status = plural(done, "game") if total is None else f"{done:,} of {total:,} games"
             share, left = simulation.outlook
             if left is not None:
                 status += f", {_clock(left)} left"
-            bar.update(task, total=1, completed=share, status=status, refresh=True)
+            update(total=1, completed=share, status=status)
 
         yield show
 

@@ -1,7 +1,6 @@
 """`compare` and `sweep`."""
 
 import json
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +10,7 @@ from cyclopts import Parameter
 
 from pcgsl.cli.options import AsJson, Dealing, GameName, count
 from pcgsl.cli.pages import ReportFile, check_report
+from pcgsl.cli.progress import progress_bar
 from pcgsl.cli.streams import remark
 from pcgsl.errors import UsageError
 from pcgsl.text import plural, printable
@@ -160,23 +160,11 @@ def _prepare(options: Dealing, threads: str | None, report: Path | None) -> int 
 @contextmanager
 def _progress_bar(name: str, total: int) -> Iterator[Callable[[int], None] | None]:
     """Over all the simulations of a study."""
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich import progress
-    from rich.console import Console
-
-    columns = (
-        progress.TextColumn("{task.description}", markup=False),
-        progress.BarColumn(),
-        progress.TextColumn("{task.completed:,.0f} of {task.total:,.0f} games"),
-        progress.TimeRemainingColumn(),
-    )
-    with progress.Progress(
-        *columns, console=Console(stderr=True), transient=True, auto_refresh=False
-    ) as bar:
-        task = bar.add_task(printable(name), total=total)
-        yield lambda done: bar.update(task, completed=done, refresh=True)
+    with progress_bar(name, total, f"0 of {total:,} games", estimates_time=True) as update:
+        if update is None:
+            yield None
+        else:
+            yield lambda done: update(completed=done, status=f"{done:,} of {total:,} games")
 
 
 def _print_comparison(comparison: "Comparison", as_json: bool) -> None:
